@@ -1,0 +1,39 @@
+"""An 8-bit integer pixel engine that blends with the exact rounding of the engine you name."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from inkblit import ops as ops
+    from inkblit.arrays import blend as blend
+    from inkblit.engines import modes as modes
+    from inkblit.files import load as load
+    from inkblit.formats import Format as Format
+    from inkblit.mode import Mode as Mode
+    from inkblit.surface import Surface as Surface
+
+# Names load on first use, so that the command line can answer without importing Numba.
+_HOMES = {
+    "Format": "formats",
+    "Mode": "mode",
+    "Surface": "surface",
+    "blend": "arrays",
+    "load": "files",
+    "modes": "engines",
+    "ops": "ops",
+}
+__all__ = list(_HOMES)
+
+
+def __dir__() -> list[str]:
+    return __all__
+
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'inkblit' has no attribute {name!r}")
+        module = importlib.import_module(f"inkblit.{_HOMES[name]}")
+        globals()[name] = module if name == _HOMES[name] else getattr(module, name)
+        return globals()[name]

@@ -1,0 +1,123 @@
+"""`blend`: one mode over whole arrays of packed pixels."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from inkblit.drawing.brush import Brush
+from inkblit.drawing.ink import ink_for
+from inkblit.drawing.raster import Pixels, Raster, check_writable, format_of, overlap, packed_array, solid
+from inkblit.drawing.strokes import draw_layers
+from inkblit.engines import find_mode
+from inkblit.formats import ARGB8888, Format, find_format
+from inkblit.mode import Mode
+from inkblit.options import whole_number
+
+_ROW = 4096
+"""Long runs of pixels are folded into rows of this many, so that threads can share them."""
+
+
+def blend(
+    dst: Any,
+    src: Any,
+    mode: Mode | str = "exact.over",
+    *,
+    format: Format | str | None = None,
+    src_format: Format | str | None = None,
+    out: Pixels | None = None,
+    **options: Any,
+) -> Pixels:
+    """Blend `src` onto `dst`, and return the result in a new array or in `out`, which may be `dst`.
+
+    Both are arrays of packed pixels of one shape. `src` may also be one pixel, or `None` for a mode that
+    reads none. uint32 means `argb8888` and uint16 `rgb565` (`bgr555` for consoles) unless `format` says.
+    """
+    mode = find_mode(mode)
+    dst = packed_array("dst", np.asarray(dst) if isinstance(dst, np.generic) else dst)
+    format = format_of("dst", dst, format, mode.format16)
+    if src is None and (mode.reads_source or options.get("key") is not None):
+        raise TypeError(f"src is None, but {f'{mode}' if mode.reads_source else 'key'} reads a source")
+    src, src_format = _source(0 if src is None else src, src_format, format, mode)
+    if src.shape != dst.shape and src.size != 1:
+        raise ValueError(
+            f"src has shape {src.shape} and dst {dst.shape}: they must match, or src be one pixel"
+        )
+    ink_for(mode, format, src_format, False, options)  # refuses bad options, even with no pixels to draw
+    result = np.empty_like(dst) if out is None else _output(out, dst)
+    if out is not None and overlap(src, result):
+        src = src.copy()
+    in_place = out is not None and _same_memory(result, dst)
+    if out is not None and not in_place and overlap(dst, result):
+        dst = dst.copy()
+    one_pixel = src.size == 1
+    for into, back, front in _pieces(result, dst, dst if one_pixel else src):
+        target = Raster(into, format)
+        source = solid(src.item(), src_format, *into.shape[::-1]) if one_pixel else Raster(front, src_format)
+        brushes = [] if in_place else [Brush(target, Raster(back, format), "directdraw.copy", {})]
+        draw_layers(
+            [*brushes, Brush(target, source, mode, options)], 0, 0, (0, 0, target.width, target.height)
+        )
+    return result if out is None else out
+
+
+def usual_src_format(format: Format) -> Format:
+    """A sprite keeps its alpha on a screen that has none."""
+    return ARGB8888 if format == "xrgb8888" else format
+
+
+def _source(src: Any, src_format: Format | str | None, format: Format, mode: Mode) -> tuple[Pixels, Format]:
+    if isinstance(src, int):
+        src_format = usual_src_format(format) if src_format is None else find_format(src_format)
+        limit = (1 << src_format.bits) - 1
+        span = f"0..{limit:#x} (one {src_format} pixel; src_format names another)"
+        return np.array(whole_number("src", src, 0, limit, span), src_format.dtype), src_format
+    src = packed_array("src", np.asarray(src) if isinstance(src, np.generic) else src)
+    if src_format is None and src.dtype == format.dtype:
+        return src, usual_src_format(format)
+    return src, format_of("src", src, src_format, mode.format16)
+
+
+def _output(out: Any, dst: Pixels) -> Pixels:
+    result = packed_array("out", out)
+    if (result.shape, result.dtype) != (dst.shape, dst.dtype):
+        raise ValueError(f"out is {result.shape} {result.dtype}, but must match dst: {dst.shape} {dst.dtype}")
+    check_writable(result)
+    return result
+
+
+def _same_memory(first: Pixels, second: Pixels) -> bool:
+    return first is second or (first.strides == second.strides and first.ctypes.data == second.ctypes.data)
+
+
+def _pieces(*arrays: Pixels) -> Iterator[tuple[Pixels, ...]]:
+    """Two-dimensional views that cover arrays of one shape, with rows as long as their strides allow."""
+    first = arrays[0]
+    if (
+        first.ndim == 2
+        and first.shape[1] >= 64
+        and first.shape[0] >= 16
+        and first.strides[1] == first.itemsize
+    ):
+        yield arrays
+    elif first.size:
+        # nditer orders the axes by stride and merges those that it can.
+        flags: Any = [["readwrite"], *[["readonly"]] * (len(arrays) - 1)]
+        views = np.nditer([np.atleast_1d(array) for array in arrays], op_flags=flags, order="K").itviews
+        if views[0].ndim == 1:
+            yield from _folded(views)
+            return
+        # Of more than two axes, the outer ones are looped over here: keep the longest for the rows.
+        longest = int(np.argmax(views[0].shape[:-1]))
+        views = tuple(np.moveaxis(view, longest, -2) for view in views)
+        for index in np.ndindex(views[0].shape[:-2]):
+            yield tuple(view[index] for view in views)
+
+
+def _folded(runs: tuple[Pixels, ...]) -> Iterator[tuple[Pixels, ...]]:
+    length = len(runs[0])
+    whole = length - length % _ROW if length > 8 * _ROW else 0
+    if whole:
+        yield tuple(run[:whole].reshape(-1, _ROW) for run in runs)
+    if whole < length:
+        yield tuple(run[None, whole:] for run in runs)

@@ -1,0 +1,71 @@
+"""Check the positions, sizes and rectangles that callers give."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from inkblit.drawing.raster import Raster, Rect
+from inkblit.kernels.records import FAR
+
+
+def _parts(name: str, value: Any, shape: str) -> tuple[Any, ...]:
+    parts = tuple(value) if np.iterable(value) and not isinstance(value, str | bytes) else ()
+    if len(parts) != shape.count(",") + 1:
+        raise TypeError(f"{name} must be {shape}, not {value!r}")
+    return parts
+
+
+def _integers(name: str, value: Any, shape: str) -> tuple[int, ...]:
+    parts = _parts(name, value, shape)
+    if not all(isinstance(part, int | np.integer) for part in parts):
+        raise TypeError(f"{name} must be {shape} in whole pixels, not {value!r}")
+    if min(parts[-2:]) < 0:
+        raise ValueError(f"{name} {value!r} has a negative width or height")
+    return tuple(map(int, parts))
+
+
+def size(value: Any) -> tuple[int, int]:
+    width, height = _integers("size", value, "(width, height)")
+    return width, height
+
+
+def rectangle(name: str, value: Any) -> Rect:
+    x, y, width, height = _integers(name, value, "(x, y, width, height)")
+    return x, y, width, height
+
+
+def _coordinate(value: Any, position: Any) -> int:
+    if isinstance(value, float | np.floating):
+        if not math.isfinite(value):
+            raise ValueError(f"position {position!r} is not finite")
+        value = math.floor(value)
+    elif not isinstance(value, int | np.integer):
+        raise TypeError(f"position must be two numbers, not {position!r}")
+    return -FAR if value < -FAR else FAR if value > FAR else int(value)
+
+
+def point(position: Any) -> tuple[int, int]:
+    """Whole coordinates, rounded down."""
+    if type(position) is tuple and len(position) == 2:
+        x, y = position
+        if type(x) is type(y) is int and -FAR < x < FAR and -FAR < y < FAR:
+            return position
+    x, y = _parts("position", position, "(x, y)")
+    return _coordinate(x, position), _coordinate(y, position)
+
+
+def area_in(raster: Raster, area: Any, role: str = "source") -> Rect:
+    if area is None:
+        return 0, 0, raster.width, raster.height
+    x, y, width, height = rect = rectangle("area", area)
+    if x < 0 or y < 0 or x + width > raster.width or y + height > raster.height:
+        raise ValueError(f"area {rect} reaches outside the {raster.width}x{raster.height} {role}")
+    return rect
+
+
+def clip(target: Raster, x: int, y: int, width: int, height: int) -> Rect:
+    """The part of a rectangle that is on the target. If none is, an empty one at the nearest point."""
+    left, top = min(max(x, 0), target.width), min(max(y, 0), target.height)
+    width, height = min(x + width, target.width) - left, min(y + height, target.height) - top
+    return (left, top, width, height) if width > 0 and height > 0 else (left, top, 0, 0)

@@ -1,0 +1,100 @@
+"""The W3C compositing and blending formulas on real numbers, rounded once: the yardstick and the default.
+
+A blend function takes the colours `d` and `s`, and the values `D` and `S` that stand for white on each
+side: 1 for straight colour, and alpha for premultiplied. It returns `D * S * B(d / D, s / S)`, so that
+no pixel is divided before the one rounding.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from inkblit import ops
+from inkblit.engines.ratio import ONE, TWO, ZERO, Ratio, maximum, minimum, where
+from inkblit.mode import Engine
+from inkblit.ops import Int
+from inkblit.options import OPACITY
+from inkblit.pixel import Paint, Pixel
+
+ENGINE = Engine("exact", "Defined by the W3C formulas, and tested against rational arithmetic.")
+
+Blend = Callable[[Ratio, Ratio, Ratio, Ratio], Ratio]
+
+
+class _Layer(NamedTuple):
+    color: Ratio
+    alpha: Ratio
+    premultiplied: bool
+
+    @property
+    def white(self) -> Ratio:
+        return self.alpha if self.premultiplied else ONE
+
+    @property
+    def weight(self) -> Ratio:
+        """What the colour still has to be multiplied by."""
+        return ONE if self.premultiplied else self.alpha
+
+
+def _layer(pixel: Pixel) -> _Layer:
+    return _Layer(Ratio(pixel.c, pixel.max), Ratio(pixel.a, pixel.a_max), pixel.format.premultiplied)
+
+
+def _faded(layer: _Layer, opacity: Int) -> _Layer:
+    def scale(value: Ratio) -> Ratio:
+        return Ratio((value * Ratio(opacity, 255)).nearest(255), 255)
+
+    color = scale(layer.color) if layer.premultiplied else layer.color
+    return _Layer(color, scale(layer.alpha), layer.premultiplied)
+
+
+def _store(d: Pixel, color: Ratio, divisor: Ratio, valid: bool) -> Int:
+    """Round to a field of `d`. Only premultiplied input whose colour exceeds its alpha can leave 0..1."""
+    if valid:
+        return ops.within(color.within_unit().nearest(d.max, divisor), 0, d.max)
+    return ops.clamp(color.nearest(d.max, divisor), 0, d.max)
+
+
+def _add_mode(name: str, description: str, blend: Blend) -> None:
+    def formula(d: Pixel, s: Pixel, opacity: Int) -> Paint:
+        back, front = _layer(d), _faded(_layer(s), opacity)
+        blended = blend(back.color, front.color, back.white, front.white)
+        mixed = front.color + back.weight * (blended - front.color * back.white)
+        color = front.weight * mixed + back.color * (back.weight * (ONE - front.alpha))
+        alpha = ONE - (ONE - front.alpha) * (ONE - back.alpha)
+        straight = not (back.premultiplied or front.premultiplied)
+        c = _store(d, color, ONE if back.premultiplied else alpha, straight)
+        # On an opaque pixel, straight alpha 0 gives the destination without being told to.
+        return Paint(c, alpha.nearest(d.a_max), where=(straight and d.opaque) or front.alpha.top != 0)
+
+    ENGINE.add(name, description, formula, OPACITY, depths=None)
+
+
+def _hard_light(d: Ratio, s: Ratio, D: Ratio, S: Ratio) -> Ratio:
+    return where(TWO * s <= S, TWO * (d * s), D * S - TWO * ((D - d) * (S - s)))
+
+
+_add_mode("over", "Source over destination.", lambda d, s, D, S: s * D)
+_add_mode("add", "Add, up to white.", lambda d, s, D, S: minimum(d * S + s * D, D * S))
+_add_mode("subtract", "Subtract the source, down to black.", lambda d, s, D, S: maximum(d * S - s * D, ZERO))
+_add_mode("multiply", "Multiply.", lambda d, s, D, S: d * s)
+_add_mode("screen", "Multiply the inverses.", lambda d, s, D, S: d * S + s * D - d * s)
+_add_mode("overlay", "Multiply or screen, by the destination.", lambda d, s, D, S: _hard_light(s, d, S, D))
+_add_mode("hard_light", "Multiply or screen, by the source.", _hard_light)
+_add_mode("darken", "The darker of each channel.", lambda d, s, D, S: minimum(d * S, s * D))
+_add_mode("lighten", "The lighter of each channel.", lambda d, s, D, S: maximum(d * S, s * D))
+_add_mode("difference", "The distance between the two.", lambda d, s, D, S: abs(d * S - s * D))
+_add_mode("exclusion", "A softer difference.", lambda d, s, D, S: d * S + s * D - TWO * (d * s))
+
+
+def reweighted(s: Pixel, premultiplied: bool, levels: int) -> Int:
+    """The nearest of `levels` to the colour of `s`, premultiplied or straight as asked."""
+    color, alpha, already = _layer(s)
+    if already and not premultiplied:
+        return ops.where(s.a == 0, 0, ops.minimum(color.nearest(levels, alpha), levels))
+    return (color * alpha if premultiplied and not already else color).nearest(levels)
+
+
+@ENGINE.mode(depths=None)
+def copy(d: Pixel, s: Pixel) -> Paint:
+    """Replace the pixel with the nearest one that the format has."""
+    return Paint(reweighted(s, d.format.premultiplied, d.max), Ratio(s.a, s.a_max).nearest(d.a_max))

@@ -1,0 +1,87 @@
+"""Numba functions over plain integers, compiled on first use and cached on disk."""
+
+import os
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import cpu_target
+
+from inkblit.kernels.cache import cache_for
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+# Without reference counts or checks for division by zero, a function can neither allocate nor raise.
+LEAF = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+if numba.config.DISABLE_JIT:
+    raise ImportError("inkblit draws with compiled code, so it cannot run with NUMBA_DISABLE_JIT set")
+
+if hasattr(os, "register_at_fork"):  # a child must not inherit the lock from a thread that it lacks
+    os.register_at_fork(
+        before=global_compiler_lock.acquire,
+        after_in_parent=global_compiler_lock.release,
+        after_in_child=global_compiler_lock.release,
+    )
+
+
+def inlined(function: F) -> F:
+    """A helper for compiled functions."""
+    return cast(F, numba.njit(function, no_cpython_wrapper=True, forceinline=True, **LEAF))
+
+
+def vector_bytes() -> int:
+    """The size of the vectors that Numba is compiling for."""
+    features = cpu_target.target_context.codegen().magic_tuple()[2].split(",")
+    return 64 if "+avx512bw" in features else 32 if "+avx2" in features else 16
+
+
+class Compiled:
+    """An `@njit` function whose arguments are all int64, so that it has one signature and one cache file."""
+
+    def __init__(self, function: Callable[..., Any], **options: Any) -> None:
+        self.function, self.options = function, LEAF | options
+        self._result: Any = None
+
+    def load(self) -> Any:
+        """Numba's compile result."""
+        if self._result is None:
+            with global_compiler_lock:
+                self._result = self._result or self._compile()
+        return self._result
+
+    def _compile(self) -> Any:
+        self._dispatcher = numba.njit(self.function, **self.options)
+        self._dispatcher._cache = cache_for(self.function)
+        signature = (numba.int64,) * self.function.__code__.co_argcount
+        self._dispatcher.compile(signature)
+        return self._dispatcher.overloads[signature]
+
+
+class Entry(Compiled):
+    """Called from Python as `entry.call(...)`, with the GIL released."""
+
+    def __init__(self, function: Callable[..., Any], **options: Any) -> None:
+        super().__init__(function, nogil=True, **options)
+        self.call: Callable[..., Any] = self._first_call
+
+    def _first_call(self, *args: int) -> Any:
+        self.call = self.load().entry_point  # skips the dispatcher, which would double a small blit's time
+        return self.call(*args)
+
+
+class Routine(Compiled):
+    """Called from compiled code as `memory.call(routine.address, ...)`."""
+
+    def __init__(self, function: Callable[..., None]) -> None:
+        super().__init__(function, no_cpython_wrapper=True)
+        self._address = 0
+
+    @property
+    def address(self) -> int:
+        if not self._address:
+            with global_compiler_lock:
+                result = self.load()
+                self._address = result.library.get_pointer_to_function(result.fndesc.llvm_func_name)
+        return self._address

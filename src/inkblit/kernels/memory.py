@@ -1,0 +1,96 @@
+"""Raw memory for compiled code. Addresses are plain integers, and nothing needs to be aligned."""
+
+from collections.abc import Callable
+from typing import Any, cast
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from inkblit.kernels.records import NARROW
+from inkblit.lanes.emit import Value
+
+I8, I32, I64 = (ir.IntType(bits) for bits in (8, 32, 64))
+
+
+def primitive(define: Callable[..., Any]) -> Callable[..., Any]:
+    return cast(Callable[..., Any], intrinsic(prefer_literal=True)(define))
+
+
+def load_at(builder: ir.IRBuilder, address: Value, kind: ir.Type, offset: int = 0) -> Value:
+    return builder.load(_pointer(builder, address, kind, offset), align=1, typ=kind)
+
+
+def store_at(builder: ir.IRBuilder, address: Value, value: Value) -> None:
+    builder.store(value, _pointer(builder, address, value.type, 0), align=1)
+
+
+def _pointer(builder: ir.IRBuilder, address: Value, kind: ir.Type, offset: int) -> Value:
+    return builder.inttoptr(builder.add(address, I64(offset)), kind.as_pointer())
+
+
+@primitive
+def read(typing: Any, record: Any, address: Any) -> Any:
+    """`read(Image, address)`: a copy of the record there."""
+    cls = record.instance_class
+    field, count = I32 if cls in NARROW else I64, len(cls._fields)
+
+    def codegen(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) -> Value:
+        values = [load_at(builder, args[1], field, i * field.width // 8) for i in range(count)]
+        return cgutils.pack_array(builder, [builder.sext(value, I64) for value in values])
+
+    return types.NamedUniTuple(types.int64, count, cls)(record, types.int64), codegen
+
+
+@primitive
+def view(typing: Any, address: Any, kind: Any) -> Any:
+    """`view(address, np.uint32)`: a pointer to index, for the loops that LLVM vectorises by itself."""
+    pointer = types.CPointer(kind.instance_type)
+
+    def codegen(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) -> Value:
+        return builder.inttoptr(args[0], context.get_value_type(pointer))
+
+    return pointer(types.int64, kind), codegen
+
+
+@primitive
+def scratch(typing: Any, size: Any) -> Any:
+    """The address of `size` bytes on the stack."""
+    if not isinstance(size, types.IntegerLiteral):
+        return None
+
+    def codegen(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) -> Value:
+        with builder.goto_entry_block():
+            space = builder.alloca(ir.ArrayType(I8, size.literal_value))
+        space.align = 64
+        return builder.ptrtoint(space, I64)
+
+    return types.int64(size), codegen
+
+
+@primitive
+def call(typing: Any, address: Any, arguments: Any) -> Any:
+    """Run the `Routine` at `address` on a tuple of integers."""
+    kinds = [types.int64] * len(arguments)
+
+    def codegen(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) -> Value:
+        function = context.call_conv.get_function_type(types.none, kinds)
+        error = function.args[1](None)  # a routine cannot raise
+        result = cgutils.alloca_once(builder, context.get_value_type(types.none))
+        values = cgutils.unpack_tuple(builder, args[1])
+        builder.call(builder.inttoptr(args[0], function.as_pointer()), [result, error, *values])
+        return context.get_dummy_value()
+
+    return types.void(types.int64, types.UniTuple(types.int64, len(kinds))), codegen
+
+
+@primitive
+def claim(typing: Any, address: Any) -> Any:
+    """Set the byte at `address`, and say whether this thread was the first to."""
+
+    def codegen(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) -> Value:
+        before = builder.atomic_rmw("xchg", _pointer(builder, args[0], I8, 0), I8(1), "monotonic")
+        return builder.icmp_unsigned("==", before, I8(0))
+
+    return types.boolean(types.int64), codegen

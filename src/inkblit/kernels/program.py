@@ -1,0 +1,131 @@
+"""Trace a recipe into the expressions that its kernel computes: the best layout, and the shortcuts."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from inkblit.formats import Field, Format
+from inkblit.lanes.emit import lane_bits
+from inkblit.lanes.expr import Expr, Int, node, same, variable, walk
+from inkblit.ops import where, within
+from inkblit.pixel import Paint, Pixel, keeps_alpha, keeps_color, merge
+from inkblit.recipe import Recipe, Words
+
+ALPHA = 3
+
+
+def _byte_order(format: Format) -> list[int] | None:
+    """Which byte holds red, green, blue and the rest, if the fields are whole bytes."""
+    fields = [*format.colors, Field.of(format.alpha or format.spare_mask)]
+    whole = all(field.bits == 8 and field.shift % 8 == 0 for field in fields[: 4 if format.alpha else 3])
+    return [field.shift // 8 for field in fields] if whole and format.bits == 32 else None
+
+
+@dataclass(frozen=True, eq=False)
+class _BytePixel(Pixel):
+    """A pixel whose `c` is several channels at once, each in a lane of its own."""
+
+    lanes: tuple[int, ...] = ()
+
+    def _bytes(self, channels: tuple[int, ...]) -> Int:
+        order = _byte_order(self.format) or []
+        return node("bytes", (self.word,), 0, 255, tuple(order[channel] for channel in channels))
+
+    def _color(self, bits: int) -> Int:
+        return self.a if set(self.lanes) == {ALPHA} else self._bytes(self.lanes) >> 8 - bits
+
+    def _alpha(self) -> Int:
+        return self._bytes((ALPHA,) * len(self.lanes))
+
+
+def _by_bytes(recipe: Recipe, words: Words, known_alpha: Mapping[str, int], lanes: int) -> Int:
+    """The result with four lanes a pixel, or with two and two passes: the `0x00FF00FF` trick."""
+    order, format = _byte_order(recipe.format) or [], recipe.format
+    channel_of_byte = tuple(order.index(byte) for byte in range(4))
+
+    def run(channels: tuple[int, ...]) -> tuple[Pixel, Paint]:
+        def view(name: str, word: Int, format: Format, **depth: Any) -> Pixel:
+            return _BytePixel(word, format, 0, known_alpha=known_alpha.get(name), lanes=channels, **depth)
+
+        return recipe.paint(words, view)
+
+    def join(value: Int) -> Int:
+        return node("join", (value,), 0, 0xFFFFFFFF, lanes)
+
+    passes = [run(channel_of_byte[start :: 4 // lanes]) for start in range(4 // lanes)]
+    d, paint = passes[0]
+    colors = [where(new.where, within(new.c, 0, 255), old.c) for old, new in passes]
+    mask = 0 if keeps_color(d, paint) else format.color_mask
+    written = join(sum(color << 8 * i for i, color in enumerate(colors)))
+    if keeps_alpha(d, paint):
+        return merge(d, paint, written & mask, mask)
+    if mask and recipe.src_format.alpha and same(run((ALPHA,) * lanes)[1].c, paint.a):
+        return written  # the alpha byte's lane has computed it already
+    alpha = join(where(paint.where, within(paint.a, 0, 255), d.a) << 8 * (order[ALPHA] % (4 // lanes)))
+    return merge(d, paint, written & mask | alpha & format.alpha, mask | format.alpha)
+
+
+class Case(NamedTuple):
+    known_alpha: Mapping[str, int]
+    """The inputs that must be all clear (0) or all solid (1) across a vector."""
+    result: Int
+    lane_bits: int
+
+    @property
+    def cost(self) -> float:
+        def weight(x: Expr) -> int:
+            return 8 if x.op == "lookup" or (x.op == "div" and isinstance(x.args[1], Expr)) else 1
+
+        return sum(weight(x) for x in walk(self.result) if x.args and not x.uniform) * self.lane_bits / 32
+
+
+def inputs(recipe: Recipe) -> dict[str, Int]:
+    sizes = {"dst": recipe.format.bits, "src": recipe.src_format.bits, "cover": 8}
+    words = {name: variable(name, 0, (1 << bits) - 1) for name, bits in sizes.items()}
+    return words | {slot: variable(slot, of.lo, of.hi, uniform=True) for slot, of in recipe.slots.items()}
+
+
+def _case(recipe: Recipe, words: Words, known_alpha: Mapping[str, int]) -> Case:
+    depths = recipe.mode.depths(recipe.format) if recipe.mode.depths else (8, 8, 8)
+    if _byte_order(recipe.format) and _byte_order(recipe.src_format):
+        if recipe.mode.channelwise and depths == (8, 8, 8):
+            for lanes in (4, 2):
+                result = _by_bytes(recipe, words, known_alpha, lanes)
+                if lane_bits(*(x.args[0] for x in walk(result) if x.op == "join")) <= 32 // lanes:
+                    return Case(known_alpha, recipe.guard(words, result), 32)
+        return Case(known_alpha, recipe.guard(words, recipe.by_planes(words, known_alpha)), 32)
+    return Case(known_alpha, recipe.guard(words, recipe.by_planes(words, known_alpha)), 16)
+
+
+class Program:
+    """A recipe's cases, in the order to try them. The last one assumes nothing.
+
+    A shortcut is the same formula, traced with one alpha known, so it cannot give other bits.
+    """
+
+    def __init__(self, recipe: Recipe) -> None:
+        self.recipe = recipe
+        words = inputs(recipe)
+        self.cases = [_case(recipe, words, {})]
+        for name, format, alpha in (
+            ("dst", recipe.format, 1),
+            ("src", recipe.src_format, 1),
+            ("src", recipe.src_format, 0),
+        ):
+            if format.alpha:
+                shortcut = _case(recipe, words, {name: alpha})
+                usual = next(case for case in self.cases if "src" not in case.known_alpha)
+                if shortcut.cost < usual.cost * 0.6:
+                    self.cases.insert(0, shortcut)
+        self.skips_clear = any(
+            case.known_alpha == {"src": 0} and same(case.result, words["dst"]) for case in self.cases
+        )
+
+    @property
+    def digest(self) -> str:
+        """Names the machine code: equal for two recipes only if their kernels are."""
+        cases = [(known, getattr(result, "key", result), bits) for known, result, bits in self.cases]
+        recipe = self.recipe
+        facts = (cases, list(recipe.slots), recipe.format, recipe.src_format, recipe.covered)
+        return hashlib.sha256(repr(facts).encode()).hexdigest()[:24]

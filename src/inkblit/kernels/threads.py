@@ -1,0 +1,123 @@
+"""When to use threads, and how to survive them.
+
+Waking a pool costs more than a small blit, and one busy core can stall it for milliseconds. So each kind
+of job is timed, and runs on threads only while they are winning.
+"""
+
+import multiprocessing
+import os
+import threading
+from collections.abc import Hashable
+from time import perf_counter
+
+import numba
+
+from inkblit.kernels.bands import MAX_BANDS, draw_alone, draw_band, draw_together
+from inkblit.kernels.records import Packed
+
+THREADS: int = numba.config.NUMBA_NUM_THREADS
+_IDLE_GAP = 1e-3
+"""After this many seconds without a large draw, the pool is taken to be asleep."""
+_WORTH_TRYING = {False: 12e-6, True: 150e-6}
+"""The one-thread seconds from which threads might pay, by whether the pool is asleep."""
+_STAKE, _MAX_CREDIT, _ALLOWANCE = 500e-6, 10e-3, 0.03
+_RECHECK_EVERY = 64
+
+
+class Ledger:
+    """What threads have saved on one kind of job, in seconds.
+
+    They run until that is spent. Each run on one thread then adds a small allowance, until there is a stake
+    for another try. So where threads keep losing, they cost about that allowance.
+    """
+
+    def __init__(self) -> None:
+        self.pace = 0.0
+        """Seconds for a unit of work on one thread."""
+        self.credit, self.trying, self.runs = _STAKE, True, 0
+
+    def wants_threads(self, work: int, asleep: bool) -> bool:
+        self.runs += 1
+        recheck = self.runs <= 2 or self.runs % _RECHECK_EVERY == 0
+        return self.trying and not recheck and self.pace * work >= _WORTH_TRYING[asleep]
+
+    def ran_alone(self, work: int, seconds: float) -> None:
+        pace = seconds / work
+        # One stalled run must not make threads look good.
+        self.pace = min(pace, self.pace * 1.25) if self.pace else pace
+        if not self.trying:
+            self.credit += seconds * _ALLOWANCE
+            self.trying = self.credit >= _STAKE
+
+    def ran_together(self, work: int, seconds: float) -> None:
+        self.credit = max(-_MAX_CREDIT, min(self.credit + self.pace * work - seconds, _MAX_CREDIT))
+        self.trying = self.credit > 0
+
+
+class _Pool:
+    def __init__(self) -> None:
+        # Numba's workqueue layer aborts the process if two threads enter it at once.
+        self.lock = threading.Lock()
+        self.usable = THREADS > 1
+        self.started = False
+        self.last_used = 0.0
+        self.ledgers: dict[Hashable, Ledger] = {}
+
+    def after_fork(self) -> None:
+        self.lock = threading.Lock()
+        try:
+            numba.threading_layer()
+        except ValueError:  # the parent had not started any threads
+            return
+        self.usable = False  # GNU OpenMP kills a child that uses its parent's pool
+
+    def start(self) -> None:
+        # By default GNU OpenMP spins for milliseconds, which starves a game on a busy machine. It reads
+        # this setting once, as it loads.
+        unset = not {"GOMP_SPINCOUNT", "OMP_WAIT_POLICY"} & os.environ.keys()
+        start_method = multiprocessing.get_start_method(allow_none=True)
+        if unset:
+            os.environ["GOMP_SPINCOUNT"] = "3000"
+        try:
+            numba.get_num_threads()
+        finally:
+            if unset:
+                del os.environ["GOMP_SPINCOUNT"]
+            multiprocessing.set_start_method(start_method, force=True)  # Numba fixes it as a side effect
+        draw_together.load()
+        self.started = True
+
+
+POOL = _Pool()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=POOL.after_fork)
+
+
+def run_together(job_at: int) -> float | None:
+    """Draw a job on all threads and return the seconds it took, or return `None` if they are taken."""
+    lock = POOL.lock
+    if not (POOL.usable and lock.acquire(blocking=False)):
+        return None
+    try:
+        if not POOL.started:
+            POOL.start()
+        taken, start = Packed(bytes(MAX_BANDS), "B"), perf_counter()
+        draw_together.call(draw_band.address, job_at, taken.at, THREADS)
+        return perf_counter() - start
+    finally:
+        lock.release()
+
+
+def run(job_at: int, kind: Hashable, work: int) -> None:
+    """Draw a large job in whichever way has been faster for its `kind`."""
+    draw_band_at = draw_band.address
+    asleep = perf_counter() - POOL.last_used > _IDLE_GAP
+    key = (kind, work.bit_length(), asleep)
+    ledger = POOL.ledgers.get(key) or POOL.ledgers.setdefault(key, Ledger())
+    if ledger.wants_threads(work, asleep) and (seconds := run_together(job_at)) is not None:
+        ledger.ran_together(work, seconds)
+    else:
+        start = perf_counter()
+        draw_alone.call(draw_band_at, job_at)
+        ledger.ran_alone(work, perf_counter() - start)
+    POOL.last_used = perf_counter()

@@ -1,0 +1,78 @@
+"""A mode: a formula, its options, and what is known about it."""
+
+import inspect
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from inkblit.formats import Format
+from inkblit.options import Option
+from inkblit.pixel import Paint
+
+Formula = Callable[..., Paint]
+F = TypeVar("F", bound=Formula)
+
+Depths = Callable[[Format], tuple[int, ...]]
+"""Given the destination's format, the bits of red, green and blue that a formula works in."""
+
+
+def eight_bits(format: Format) -> tuple[int, ...]:
+    return (8, 8, 8)
+
+
+def screen_fields(format: Format) -> tuple[int, ...]:
+    return format.depths
+
+
+def fields_of_16_bit_screens(format: Format) -> tuple[int, ...]:
+    return format.depths if format.bits == 16 else (8, 8, 8)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Mode:
+    """One way to blend. It is accepted wherever its name is."""
+
+    name: str
+    formula: Formula
+    """`formula(d, s, **options)`, from two `Pixel`s to a `Paint`."""
+    options: Mapping[str, Option]
+    description: str
+    evidence: str
+    depths: Depths | None = eight_bits
+    """`None` leaves both pixels, alpha too, at the depths of their own formats."""
+    reads_source: bool = True
+    channelwise: bool = True
+    """Whether the formula treats the three colours alike and apart, so that they can share a vector."""
+    format16: str = "rgb565"
+    """What a uint16 array holds when the caller does not say."""
+    refuse: Callable[[Collection[str], Format, Format], None] | None = None
+    """Raises for options that make no sense between a destination's and a source's format."""
+
+    def __str__(self) -> str:
+        return self.name
+
+    def __repr__(self) -> str:
+        return f"<Mode {self.name}>"
+
+
+@dataclass
+class Engine:
+    """A family of modes that share a prefix."""
+
+    name: str
+    evidence: str
+    modes: list[Mode] = field(default_factory=list)
+
+    def add(self, name: str, description: str, formula: Formula, *options: Option, **traits: Any) -> None:
+        traits.setdefault("evidence", self.evidence)
+        by_name = {option.name: option for option in options}
+        self.modes.append(Mode(f"{self.name}.{name}", formula, by_name, description, **traits))
+
+    def mode(self, *options: Option, **traits: Any) -> Callable[[F], F]:
+        """Add the decorated formula under its own name, described by its docstring."""
+
+        def add(formula: F) -> F:
+            self.add(formula.__name__, inspect.getdoc(formula) or "", formula, *options, **traits)
+            return formula
+
+        return add

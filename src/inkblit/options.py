@@ -1,0 +1,109 @@
+"""The kinds of option that a mode can take, and how a caller's values are checked."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+REQUIRED: Any = "required"
+"""The default of an option that has none."""
+
+
+def whole_number(name: str, value: Any, lo: int, hi: int, span: str = "") -> int:
+    is_integer = isinstance(value, int | np.integer | np.bool)
+    if is_integer and lo <= int(value) <= hi:
+        return int(value)
+    error = ValueError if is_integer else TypeError
+    raise error(f"{name} must be an integer in {span or f'{lo}..{hi}'}, not {value!r}")
+
+
+@dataclass(frozen=True)
+class Number:
+    """An integer that is read at run time, so that changing it compiles nothing."""
+
+    name: str
+    lo: int
+    hi: int
+    default: int | None = REQUIRED
+
+    @property
+    def span(self) -> str:
+        return f"{self.lo}..{self.hi}"
+
+    @property
+    def slots(self) -> tuple[str, ...]:
+        """The names of the run-time numbers that carry it."""
+        return (self.name,)
+
+    def check(self, value: Any) -> tuple[int, ...]:
+        if isinstance(value, bool) and self.hi > 1:
+            raise TypeError(f"{self.name} must be an integer in {self.span}, not {value}")
+        return (whole_number(self.name, value, self.lo, self.hi, self.span),)
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.span}{_default_text(self)})"
+
+
+@dataclass(frozen=True)
+class Color(Number):
+    """An `0xAARRGGBB` word. The formula gets it as a `Pixel`."""
+
+    name: str = "color"
+    lo: int = 0
+    hi: int = 0xFFFFFFFF
+
+    @property
+    def span(self) -> str:
+        return "0..0xFFFFFFFF, as 0xAARRGGBB"
+
+
+@dataclass(frozen=True)
+class Pair(Number):
+    @property
+    def span(self) -> str:
+        return f"two of {self.lo}..{self.hi}"
+
+    @property
+    def slots(self) -> tuple[str, ...]:
+        return f"{self.name}[0]", f"{self.name}[1]"
+
+    def check(self, value: Any) -> tuple[int, ...]:
+        if np.shape(value) != (2,):
+            raise TypeError(f"{self.name} must be a pair of integers, not {value!r}")
+        if any(isinstance(part, float | np.floating) for part in value):
+            raise ValueError(f"{self.name} must be integers, not {value!r}: scale both to whole numbers")
+        return tuple(whole_number(self.name, part, self.lo, self.hi) for part in value)
+
+
+@dataclass(frozen=True)
+class Choice:
+    """One of a few values, each with a kernel of its own. A default of `None` follows the format."""
+
+    name: str
+    values: tuple[Any, ...]
+    default: Any = None
+
+    @property
+    def span(self) -> str:
+        return " | ".join(map(str, self.values))
+
+    def check(self, value: Any) -> Any:
+        if not np.isscalar(value) or value not in self.values:
+            raise ValueError(f"{self.name} must be one of {self.span}, not {value!r}")
+        return self.values[self.values.index(value)]
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.span}{_default_text(self)})"
+
+
+Option = Number | Choice
+
+OPACITY = Number("opacity", 0, 255, 255)
+
+
+def _default_text(option: Option) -> str:
+    if option.default is None:
+        return ""
+    if option.default == REQUIRED:
+        return "; required"
+    return f"; default 0x{option.default:08X}" if isinstance(option, Color) else f"; default {option.default}"
