@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from inkblit.drawing.brush import Brush
 from inkblit.drawing.ink import ink_for
 from inkblit.drawing.raster import Pixels, Raster, check_writable, format_of, overlap, packed_array, solid
-from inkblit.drawing.strokes import draw_layers
+from inkblit.drawing.strokes import draw_apart, draw_layers
 from inkblit.engines import find_mode
 from inkblit.formats import ARGB8888, Format, find_format
 from inkblit.mode import Mode
 from inkblit.options import whole_number
+from inkblit.recipe import settle
 
 _ROW = 4096
 """Long runs of pixels are folded into rows of this many, so that threads can share them."""
@@ -43,7 +43,8 @@ def blend(
         raise ValueError(
             f"src has shape {src.shape} and dst {dst.shape}: they must match, or src be one pixel"
         )
-    ink_for(mode, format, src_format, False, options)  # refuses bad options, even with no pixels to draw
+    if not dst.size:
+        settle(mode, format, src_format, options)  # bad options are refused even with nothing to draw
     result = np.empty_like(dst) if out is None else _output(out, dst)
     if out is not None and overlap(src, result):
         src = src.copy()
@@ -54,10 +55,13 @@ def blend(
     for into, back, front in _pieces(result, dst, dst if one_pixel else src):
         target = Raster(into, format)
         source = solid(src.item(), src_format, *into.shape[::-1]) if one_pixel else Raster(front, src_format)
-        brushes = [] if in_place else [Brush(target, Raster(back, format), "directdraw.copy", {})]
-        draw_layers(
-            [*brushes, Brush(target, source, mode, options)], 0, 0, (0, 0, target.width, target.height)
-        )
+        ink = ink_for(mode, target.kind, source.kind, False, False, options)
+        if in_place:
+            draw_apart(target, source, ink, 0, 0, source.area)
+        else:
+            backdrop = Raster(back, format)
+            copy = ink_for("directdraw.copy", target.kind, backdrop.kind, False, False, {})
+            draw_layers(target, [(backdrop, copy), (source, ink)])
     return result if out is None else out
 
 

@@ -6,13 +6,12 @@ from typing import Any
 import numpy as np
 
 from inkblit.drawing import geometry
-from inkblit.drawing.brush import Brush
 from inkblit.drawing.ink import remembered_ink
 from inkblit.drawing.raster import Pixels, Raster, Rect, check_writable, format_of, packed_array, solid
-from inkblit.drawing.strokes import draw_one
+from inkblit.drawing.strokes import draw_apart, draw_one
 from inkblit.engines import conversion, find_mode
 from inkblit.formats import ARGB8888, NAMED, Format, find_format
-from inkblit.kernels.paint import quick_blit
+from inkblit.kernels.bands import ONLY_IF_SMALL, draw_sprite
 from inkblit.mode import Mode
 from inkblit.options import REQUIRED, Color
 
@@ -79,23 +78,23 @@ class Surface:
 
         `area` is cut from the source first, then flipped, then clipped to this surface.
         """
+        target = self._raster
+        # The usual blit takes one compiled call, and every line here shows in a small one's time.
+        try:
+            source, (x, y) = src._raster, position
+            u, v, width, height = source.area if area is None else area
+            usual = type(x) is type(y) is int and (area is None or type(u + v + width + height) is int)
+            if usual and source.apart_from == target.serial and target.pixels.flags.writeable:
+                ink = remembered_ink(mode, target.kind, source.kind, flip_x, flip_y, **options)
+                changed: Rect = draw_sprite.call(
+                    target.at, source.at, ink.at, x, y, u, v, width, height, ONLY_IF_SMALL
+                )
+                return changed or draw_apart(target, source, ink, x, y, geometry.area_in(source, area))
+        except (AttributeError, TypeError, ValueError, OverflowError):
+            pass  # nothing has been drawn, and the long way names the cause
         target, source = self._target(), source_of(src)
         x, y = geometry.point(position)
-        rect = geometry.area_in(source, area)
-        if flip_x is flip_y is False and target.in_rows and source.in_rows:
-            try:
-                ink = remembered_ink(mode, target.format, source.format, False, **options)
-            except TypeError:
-                pass
-            else:
-                changed: Rect = quick_blit.call(
-                    target.at, source.at, ink.kernel_at, ink.numbers_at, x, y, *rect
-                )
-                if changed:
-                    return changed
-        return draw_one(
-            Brush(target, source, mode, {"flip_x": flip_x, "flip_y": flip_y, **options}), x, y, rect
-        )
+        return draw_one(target, source, mode, x, y, geometry.area_in(source, area), (flip_x, flip_y), options)
 
     def fill(
         self, color: int, area: Rect | None = None, mode: Mode | str | None = None, **options: Any
@@ -110,8 +109,8 @@ class Surface:
             options["color"] = color
         # A mode for 16-bit screens may blend by either a source's alpha or an opacity, but not by both.
         format = NAMED["xrgb8888"] if color >> 24 == 255 and target.format.bits == 16 else ARGB8888
-        brush = Brush(target, solid(color, format, width, height), mode, options)
-        return draw_one(brush, x, y, (0, 0, width, height))
+        source = solid(color, format, width, height)
+        return draw_one(target, source, mode, x, y, source.area, (False, False), options)
 
     def copy(self) -> "Surface":
         copied = Surface.new(self.size, self.format)

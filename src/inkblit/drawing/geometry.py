@@ -47,17 +47,13 @@ def _coordinate(value: Any, position: Any) -> int:
 
 def point(position: Any) -> tuple[int, int]:
     """Whole coordinates, rounded down."""
-    if type(position) is tuple and len(position) == 2:
-        x, y = position
-        if type(x) is type(y) is int and -FAR < x < FAR and -FAR < y < FAR:
-            return position
     x, y = _parts("position", position, "(x, y)")
     return _coordinate(x, position), _coordinate(y, position)
 
 
 def area_in(raster: Raster, area: Any, role: str = "source") -> Rect:
     if area is None:
-        return 0, 0, raster.width, raster.height
+        return raster.area
     x, y, width, height = rect = rectangle("area", area)
     if x < 0 or y < 0 or x + width > raster.width or y + height > raster.height:
         raise ValueError(f"area {rect} reaches outside the {raster.width}x{raster.height} {role}")
@@ -66,6 +62,8 @@ def area_in(raster: Raster, area: Any, role: str = "source") -> Rect:
 
 def clip(target: Raster, x: int, y: int, width: int, height: int) -> Rect:
     """The part of a rectangle that is on the target. If none is, an empty one at the nearest point."""
-    left, top = min(max(x, 0), target.width), min(max(y, 0), target.height)
-    width, height = min(x + width, target.width) - left, min(y + height, target.height) - top
+    room_x, room_y = target.width, target.height  # conditionals are three times as quick as min and max
+    left, top = 0 if x < 0 else x if x < room_x else room_x, 0 if y < 0 else y if y < room_y else room_y
+    width = (x + width if x + width < room_x else room_x) - left
+    height = (y + height if y + height < room_y else room_y) - top
     return (left, top, width, height) if width > 0 and height > 0 else (left, top, 0, 0)

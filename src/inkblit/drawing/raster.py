@@ -1,14 +1,14 @@
 """Pixels in memory, described so that compiled code can read and write them."""
 
-from typing import Any, NamedTuple
+import functools
+import itertools
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from inkblit.formats import NAMED, Format, find_format
-from inkblit.kernels.jit import Routine
 from inkblit.kernels.records import MAX_SIDE, Image, Packed
-from inkblit.kernels.staging import fetch_pixels
 
 Pixels = NDArray[Any]
 Rect = tuple[int, int, int, int]
@@ -53,14 +53,17 @@ def overlap(first: Pixels, second: Pixels) -> bool:
     return bool(np.may_share_memory(first, second) and np.may_share_memory(first, second, max_work=1000))  # type: ignore[arg-type]
 
 
-class Reading(NamedTuple):
-    """How one call gets a source's pixels."""
+class Kind:
+    """All that the choice of routines needs to know about a raster. Equal kinds are one object."""
 
-    fetch: Routine | None = None
-    covers: bool = False
-    """Whether the fetcher says which pixels to draw."""
-    key: tuple[int, int] | None = None
-    """A key that the fetcher applies, in place of the kernel."""
+    def __init__(self, format: Format, in_rows: bool) -> None:
+        self.format = format
+        self.in_rows = in_rows
+        """Whether a row's pixels are side by side, ready for a kernel."""
+
+
+kind_of = functools.cache(Kind)
+_serials = itertools.count()
 
 
 class Raster:
@@ -73,16 +76,20 @@ class Raster:
         size = pixels.itemsize
         self.pixels, self.format, self.width, self.height = pixels, format, width, height
         self.image = Image(pixels.ctypes.data, width, height, pitch, step if width > 1 else size, size)
-        self.in_rows = self.image.step == size
-        """Whether a row's pixels are side by side."""
-        self._record = Packed((*self.image, *more))
-        self.at = self._record.at
-
-    def reading(self, key: Any, flips: bool) -> Reading:
-        return Reading(fetch_pixels if flips or not self.in_rows else None)
+        self.area = (0, 0, width, height)
+        self.kind = kind_of(format, self.image.step == size)
+        self.record = Packed((*self.image, *more))
+        self.at = self.record.at
+        self.serial, self.apart_from = next(_serials), -1
 
     def reads(self, target: "Raster") -> bool:
-        return overlap(self.pixels, target.pixels)
+        """Whether drawing on `target` could change this. If not, `apart_from` remembers its serial."""
+        if self.apart_from == target.serial:
+            return False
+        if overlap(self.pixels, target.pixels):
+            return True
+        self.apart_from = target.serial
+        return False
 
     def detached(self, area: Rect) -> tuple["Raster", int, int]:
         """A source with its own copy of `area`, and where the area is in it."""

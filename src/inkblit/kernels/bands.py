@@ -1,61 +1,98 @@
-"""The band loop. Each band of rows takes every sprite in order, so it needs no lock and stays in cache."""
+"""The band loop. Each band of rows takes every sprite in order, so it needs no lock and stays in cache.
 
-from typing import NamedTuple
+A crew is `ALONE`, or the address of `draw_together`.
+"""
 
 import numba
 import numpy as np
 
-from inkblit.kernels.jit import Entry, Routine
-from inkblit.kernels.memory import call, claim, read, view
+from inkblit.kernels.jit import Entry, Routine, inlined
+from inkblit.kernels.memory import call, claim, clear, place, read, scratch, view
 from inkblit.kernels.paint import paint
-from inkblit.kernels.records import SPRITE_BYTES
+from inkblit.kernels.records import FAR, SPRITE_BYTES, Brush, Image, Job, Sprite, Tools
 
+THREADS: int = numba.config.NUMBA_NUM_THREADS
 MAX_BANDS = 1024
+SMALL_WORK = 100_000
+"""Below this many pixels, threads are not worth a thought."""
+
+ALONE, ONLY_IF_SMALL = 0, -1
 
 
-class Job(NamedTuple):
-    target: int
-    toolbox: int
-    sprites: int
-    count: int  # type: ignore[assignment]
-    top: int
-    bottom: int
-    rows: int
-    """In a band."""
-    bands: int
-    order: int = 0
-    """Where each band's sprites start, then their indices. Without it, each band tries them all."""
+@inlined
+def band_count(job: Job) -> int:
+    return -((job.top - job.bottom) // job.rows)
 
 
 @Routine
-def draw_band(job_at: int, band: int) -> None:
+def draw_bands(job_at: int, start: int, end: int, taken: int) -> None:
+    """Draw the bands from `start` to `end`. With `taken`, a byte for each band, go on to any that are left.
+
+    So a thread starts on the bands that its cache holds from last time, and then helps a slower one from
+    the far end of that one's share.
+    """
     job = read(Job, job_at)
-    top = job.top + band * job.rows
-    bottom, order = min(top + job.rows, job.bottom), view(job.order, np.int32)
-    first, end = (np.int64(order[band]), np.int64(order[band + 1])) if job.order else (0, job.count)
-    for i in range(first, end):
-        paint(
-            job.target, job.toolbox, job.sprites + SPRITE_BYTES * (order[i] if job.order else i), top, bottom
-        )
+    bands, order = band_count(job) if taken else end, view(job.order, np.int32)
+    for turn in range(bands):
+        band = start + turn if start + turn < end else (end - 1 - turn + bands) % bands
+        if taken and not claim(taken + band):
+            continue
+        top = job.top + band * job.rows
+        bottom = min(top + job.rows, job.bottom)
+        i, last = (np.int64(order[band]), np.int64(order[band + 1])) if job.order else (0, job.length)
+        while i < last:
+            paint(
+                job.target,
+                job.brushes,
+                job.sprites + SPRITE_BYTES * (order[i] if job.order else i),
+                top,
+                bottom,
+            )
+            i += 1
+
+
+def _draw_together(draw_bands_at: int, job_at: int, bands: int, threads: int) -> None:
+    taken = scratch(MAX_BANDS)
+    clear(taken, bands)
+    for index in numba.prange(threads):  # where Numba is set to fewer threads, they take turns
+        thread = np.int64(index)
+        call(draw_bands_at, (job_at, thread * bands // threads, (thread + 1) * bands // threads, taken))
+
+
+draw_together = Routine(_draw_together, parallel=True, _nrt=True)
+
+
+@inlined
+def _run(job: Job, crew: int) -> None:
+    tools = read(Tools, read(Brush, job.brushes).tools)
+    if crew > 0:
+        call(crew, (tools.draw_bands, place(job), band_count(job), tools.threads))
+    else:
+        call(tools.draw_bands, (place(job), 0, band_count(job), 0))
 
 
 @Entry
-def draw_alone(draw_band_at: int, job_at: int) -> None:
-    for band in range(read(Job, job_at).bands):
-        call(draw_band_at, (job_at, band))
+def draw_job(job_at: int, crew: int) -> None:
+    _run(read(Job, job_at), crew)
 
 
-def _draw_together(draw_band_at: int, job_at: int, taken: int, threads: int) -> None:
-    """`taken` is a zero byte for each band. Where Numba is set to fewer threads, they take turns."""
-    bands = read(Job, job_at).bands
-    for thread in numba.prange(threads):
-        # A thread starts on the bands that its cache holds from last time, then helps a slower one
-        # from the far end of that one's share.
-        start, end = np.int64(thread) * bands // threads, (np.int64(thread) + 1) * bands // threads
-        for turn in range(bands):
-            band = start + turn if start + turn < end else (end - 1 - turn + bands) % bands
-            if claim(taken + band):
-                call(draw_band_at, (job_at, band))
-
-
-draw_together = Entry(_draw_together, parallel=True, _nrt=True)
+@Entry
+def draw_sprite(
+    target_at: int, source_at: int, tools_at: int, x: int, y: int, u: int, v: int, w: int, h: int, crew: int
+) -> tuple[int, int, int, int] | None:
+    """A blit in one call. Returns the changed rectangle, or `None` if it has drawn nothing because the
+    numbers need a closer look or, with `ONLY_IF_SMALL`, because it is large.
+    """
+    target, source, tools = read(Image, target_at), read(Image, source_at), read(Tools, tools_at)
+    if min(u, v, w, h) < 0 or w > source.width - u or h > source.height - v:
+        return None
+    left, top = max(x, 0), max(y, 0)
+    width, height = min(min(x, FAR) + w, target.width) - left, min(min(y, FAR) + h, target.height) - top
+    if min(x, y) < -FAR or width <= 0 or height <= 0:
+        return min(left, target.width), min(top, target.height), 0, 0
+    if crew == ONLY_IF_SMALL and width * height >= SMALL_WORK:
+        return None
+    brush, sprite = place(Brush(tools_at, source_at, tools.style, 0)), place(Sprite(0, 0, x, y, u, v, w, h))
+    rows = height // min(8 * tools.threads, MAX_BANDS) + 1 if crew > 0 else height
+    _run(Job(target_at, brush, sprite, 1, top, top + height, rows, 0), crew)
+    return left, top, width, height

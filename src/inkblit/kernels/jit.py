@@ -64,18 +64,19 @@ class Entry(Compiled):
 
     def __init__(self, function: Callable[..., Any], **options: Any) -> None:
         super().__init__(function, nogil=True, **options)
-        self.call: Callable[..., Any] = self._first_call
+        self.call: Callable[..., Any] = lambda *args: self.loaded()(*args)
 
-    def _first_call(self, *args: int) -> Any:
-        self.call = self.load().entry_point  # skips the dispatcher, which would double a small blit's time
-        return self.call(*args)
+    def loaded(self) -> Callable[..., Any]:
+        # This skips Numba's dispatcher, which would double a small blit's time.
+        self.call = (self._result or self.load()).entry_point
+        return self.call
 
 
 class Routine(Compiled):
     """Called from compiled code as `memory.call(routine.address, ...)`."""
 
-    def __init__(self, function: Callable[..., None]) -> None:
-        super().__init__(function, no_cpython_wrapper=True)
+    def __init__(self, function: Callable[..., None], **options: Any) -> None:
+        super().__init__(function, no_cpython_wrapper=True, **options)
         self._address = 0
 
     @property

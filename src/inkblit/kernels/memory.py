@@ -44,6 +44,18 @@ def read(typing: Any, record: Any, address: Any) -> Any:
 
 
 @primitive
+def place(typing: Any, record: Any) -> Any:
+    """The address of a copy of `record` on the stack."""
+    field = I32 if record.instance_class in NARROW else I64
+
+    def codegen(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) -> Value:
+        values = [builder.trunc(value, field) for value in cgutils.unpack_tuple(builder, args[0])]
+        return builder.ptrtoint(cgutils.alloca_once_value(builder, cgutils.pack_array(builder, values)), I64)
+
+    return types.int64(record), codegen
+
+
+@primitive
 def view(typing: Any, address: Any, kind: Any) -> Any:
     """`view(address, np.uint32)`: a pointer to index, for the loops that LLVM vectorises by itself."""
     pointer = types.CPointer(kind.instance_type)
@@ -76,10 +88,11 @@ def call(typing: Any, address: Any, arguments: Any) -> Any:
 
     def codegen(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) -> Value:
         function = context.call_conv.get_function_type(types.none, kinds)
-        error = function.args[1](None)  # a routine cannot raise
-        result = cgutils.alloca_once(builder, context.get_value_type(types.none))
+        # Numba's convention starts with places for a result and an exception. Routines give neither.
+        unused = cgutils.alloca_once(builder, cgutils.voidptr_t)
+        outputs = [builder.bitcast(unused, kind) for kind in function.args[:2]]
         values = cgutils.unpack_tuple(builder, args[1])
-        builder.call(builder.inttoptr(args[0], function.as_pointer()), [result, error, *values])
+        builder.call(builder.inttoptr(args[0], function.as_pointer()), [*outputs, *values])
         return context.get_dummy_value()
 
     return types.void(types.int64, types.UniTuple(types.int64, len(kinds))), codegen
@@ -94,3 +107,12 @@ def claim(typing: Any, address: Any) -> Any:
         return builder.icmp_unsigned("==", before, I8(0))
 
     return types.boolean(types.int64), codegen
+
+
+@primitive
+def clear(typing: Any, address: Any, size: Any) -> Any:
+    def codegen(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) -> Value:
+        cgutils.memset(builder, _pointer(builder, args[0], I8, 0), args[1], 0)
+        return context.get_dummy_value()
+
+    return types.void(types.int64, types.int64), codegen

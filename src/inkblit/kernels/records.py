@@ -17,25 +17,28 @@ class Image(NamedTuple):
 
 
 class Tools(NamedTuple):
-    """Everything that the sprites of one call share."""
+    """What a mode and its options come to, between one kind of source and one kind of destination."""
 
     kernel: int
-    source: int
-    """The address of an `Image`, or of a longer record that starts with one."""
-    styles: int
-    style_size: int
+    style: int
+    """The address of the `Style` of a sprite that has none of its own."""
+    draw_bands: int
+    threads: int
     painter: int = 0
     """A routine that takes over where the kernel cannot run straight from source to destination."""
     fetch: int = 0
     """A routine that fills a scratch block with source pixels."""
     fetched_size: int = 0
-    fetch_covers: int = 0
-    """Whether `fetch` also says which of its pixels to draw."""
-    key_low: int = 1
-    key_high: int = 0
-    mask: int = 0
-    priorities: int = 0
-    runs: int = 0
+
+
+class Brush(NamedTuple):
+    """What the sprites of one call share."""
+
+    tools: int
+    source: int
+    """The address of an `Image`, or of a longer record that starts with one."""
+    styles: int
+    style_size: int
 
 
 class Style(NamedTuple):
@@ -43,14 +46,12 @@ class Style(NamedTuple):
 
     flip_x: int = 0
     flip_y: int = 0
-    palette_offset: int = 0
-    priority: int = 0
 
 
 class Sprite(NamedTuple):
-    tools: int
+    brush: int
     style: int
-    """With `tools`, an index and not an address, so that a table of sprites suits any destination."""
+    """Like `brush`, an index and not an address, so that a table of sprites suits any destination."""
     x: int
     y: int
     u: int
@@ -59,14 +60,26 @@ class Sprite(NamedTuple):
     height: int
 
 
+class Job(NamedTuple):
+    target: int
+    brushes: int
+    sprites: int
+    length: int
+    top: int
+    bottom: int
+    rows: int
+    """In a band."""
+    order: int
+    """Where each band's sprites start, then their indices. If it is 0, each band tries them all."""
+
+
 NARROW: tuple[type, ...] = (Style, Sprite)
 """The records of 32-bit fields. The others have 64."""
 
-STYLE_BYTES, SPRITE_BYTES, TOOLS_BYTES = (
-    4 * len(Style._fields),
-    4 * len(Sprite._fields),
-    8 * len(Tools._fields),
-)
+STYLE_BYTES = 4 * len(Style._fields)
+SPRITE_BYTES = 4 * len(Sprite._fields)
+BRUSH_BYTES = 8 * len(Brush._fields)
+IMAGE_BYTES = 8 * len(Image._fields)
 
 MAX_SIDE = 1 << 29
 FAR = 1 << 30

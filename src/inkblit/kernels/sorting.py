@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from inkblit.kernels.bands import Job
+from inkblit.kernels.bands import band_count
 from inkblit.kernels.jit import Entry, inlined
 from inkblit.kernels.memory import read, view
-from inkblit.kernels.records import SPRITE_BYTES, Image, Sprite
+from inkblit.kernels.records import SPRITE_BYTES, Image, Job, Sprite
 
 SPRITE_OVERHEAD = 128
 """What starting a sprite costs, in pixels."""
@@ -27,13 +27,13 @@ def count_sprites(job_at: int, ends_at: int) -> tuple[int, int]:
     """Write where each band's list will end in `Job.order`. Returns that array's length, and the work."""
     job, ends = read(Job, job_at), view(ends_at, np.int32)
     width, per_row, work = read(Image, job.target).width, 1 / job.rows, 0
-    for index in range(job.count):
+    for index in range(job.length):
         first, end, pixels = _reach(job, width, per_row, index)
         ends[first] += 1
         ends[end] -= 1
         work += pixels + SPRITE_OVERHEAD
-    in_band, length = 0, job.bands + 1
-    for band in range(job.bands + 1):
+    in_band, length = 0, band_count(job) + 1
+    for band in range(band_count(job) + 1):
         in_band += ends[band]
         length += in_band
         ends[band] = length
@@ -45,7 +45,7 @@ def sort_sprites(job_at: int) -> None:
     """Fill `Job.order` from the back, which turns the ends at its head into starts."""
     job = read(Job, job_at)
     order, width, per_row = view(job.order, np.int32), read(Image, job.target).width, 1 / job.rows
-    for index in range(job.count - 1, -1, -1):
+    for index in range(job.length - 1, -1, -1):
         band, end, _ = _reach(job, width, per_row, index)
         while band < end:
             order[band] -= 1

@@ -12,10 +12,9 @@ from time import perf_counter
 
 import numba
 
-from inkblit.kernels.bands import MAX_BANDS, draw_alone, draw_band, draw_together
-from inkblit.kernels.records import Packed
+from inkblit.kernels.bands import ALONE, SMALL_WORK, THREADS, draw_together
+from inkblit.kernels.jit import Entry
 
-THREADS: int = numba.config.NUMBA_NUM_THREADS
 _IDLE_GAP = 1e-3
 """After this many seconds without a large draw, the pool is taken to be asleep."""
 _WORTH_TRYING = {False: 12e-6, True: 150e-6}
@@ -59,7 +58,7 @@ class _Pool:
         # Numba's workqueue layer aborts the process if two threads enter it at once.
         self.lock = threading.Lock()
         self.usable = THREADS > 1
-        self.started = False
+        self.crew = ALONE
         self.last_used = 0.0
         self.ledgers: dict[Hashable, Ledger] = {}
 
@@ -84,8 +83,7 @@ class _Pool:
             if unset:
                 del os.environ["GOMP_SPINCOUNT"]
             multiprocessing.set_start_method(start_method, force=True)  # Numba fixes it as a side effect
-        draw_together.load()
-        self.started = True
+        self.crew = draw_together.address
 
 
 POOL = _Pool()
@@ -93,31 +91,27 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=POOL.after_fork)
 
 
-def run_together(job_at: int) -> float | None:
-    """Draw a job on all threads and return the seconds it took, or return `None` if they are taken."""
-    lock = POOL.lock
-    if not (POOL.usable and lock.acquire(blocking=False)):
-        return None
-    try:
-        if not POOL.started:
-            POOL.start()
-        taken, start = Packed(bytes(MAX_BANDS), "B"), perf_counter()
-        draw_together.call(draw_band.address, job_at, taken.at, THREADS)
-        return perf_counter() - start
-    finally:
-        lock.release()
-
-
-def run(job_at: int, kind: Hashable, work: int) -> None:
-    """Draw a large job in whichever way has been faster for its `kind`."""
-    draw_band_at = draw_band.address
-    asleep = perf_counter() - POOL.last_used > _IDLE_GAP
+def run(entry: Entry, args: tuple[int, ...], kind: Hashable, work: int) -> None:
+    """Call `entry(*args, crew)` with whichever crew has been faster for this `kind` of job."""
+    draw = entry.loaded()  # compiling must not be timed
+    if work < SMALL_WORK:
+        draw(*args, ALONE)
+        return
+    pool, lock, start = POOL, POOL.lock, perf_counter()
+    asleep = start - pool.last_used > _IDLE_GAP
     key = (kind, work.bit_length(), asleep)
-    ledger = POOL.ledgers.get(key) or POOL.ledgers.setdefault(key, Ledger())
-    if ledger.wants_threads(work, asleep) and (seconds := run_together(job_at)) is not None:
-        ledger.ran_together(work, seconds)
+    ledger = pool.ledgers.get(key) or pool.ledgers.setdefault(key, Ledger())
+    if pool.usable and ledger.wants_threads(work, asleep) and lock.acquire(False):
+        try:
+            if not pool.crew:
+                pool.start()
+                start = perf_counter()
+            draw(*args, pool.crew)
+        finally:
+            lock.release()
+        pool.last_used = perf_counter()
+        ledger.ran_together(work, pool.last_used - start)
     else:
-        start = perf_counter()
-        draw_alone.call(draw_band_at, job_at)
-        ledger.ran_alone(work, perf_counter() - start)
-    POOL.last_used = perf_counter()
+        draw(*args, ALONE)
+        pool.last_used = perf_counter()
+        ledger.ran_alone(work, pool.last_used - start)

@@ -1,0 +1,47 @@
+"""Pictures to time on: noise, and sprites with the clear and solid runs that real art has."""
+
+import numpy as np
+
+import inkblit as ib
+
+VGA, FULL_HD, SNES = (640, 480), (1920, 1080), (256, 224)
+
+
+def noise(size, seed=0):
+    return np.random.default_rng(seed).integers(1 << 32, size=size[::-1], dtype=np.uint32)
+
+
+def sprites(size, seed=0, share=0.5):
+    """Soft-edged discs of many sizes that cover about `share` of a clear picture."""
+    rng, alpha = np.random.default_rng(seed), np.zeros(size[::-1])
+    y, x = np.ogrid[: size[1], : size[0]]
+    while (alpha > 0).mean() < share:
+        radius = rng.uniform(0.03, 0.14) * np.sqrt(size[0] * size[1]) + 1
+        distance = np.hypot(x - rng.uniform(0, size[0]), y - rng.uniform(0, size[1]))
+        alpha = np.maximum(alpha, np.clip((radius - distance) / rng.choice([1.5, 1.5, 6]), 0, 1))
+    return _with_alpha(noise(size, seed), alpha)
+
+
+def ball(size, seed=0):
+    """One round sprite with a smooth edge."""
+    y, x = (
+        np.abs(axis + 0.5 - side / 2) / side
+        for axis, side in zip(np.ogrid[: size[1], : size[0]], size[::-1], strict=True)
+    )
+    return _with_alpha(noise(size, seed), np.clip((0.5 - np.hypot(x, y)) * min(size) / 1.5, 0, 1))
+
+
+def _with_alpha(colors, alpha):
+    levels = (alpha * 255).round().astype(np.uint32)
+    return np.where(levels > 0, colors & 0xFFFFFF | levels << 24, 0).astype(np.uint32)
+
+
+CONTENT = {"noise": noise, "sprites": sprites}
+
+
+def surface(argb, format="argb8888"):
+    return ib.Surface(argb).convert(format)
+
+
+def screen(size, format):
+    return surface(noise(size, 1) | 0xFF000000, format)
