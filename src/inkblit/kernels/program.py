@@ -88,14 +88,14 @@ def inputs(recipe: Recipe) -> dict[str, Int]:
 
 def _case(recipe: Recipe, words: Words, known_alpha: Mapping[str, int]) -> Case:
     depths = recipe.mode.depths(recipe.format) if recipe.mode.depths else (8, 8, 8)
-    if _byte_order(recipe.format) and _byte_order(recipe.src_format):
-        if recipe.mode.channelwise and depths == (8, 8, 8):
-            for lanes in (4, 2):
-                result = _by_bytes(recipe, words, known_alpha, lanes)
-                if lane_bits(*(x.args[0] for x in walk(result) if x.op == "join")) <= 32 // lanes:
-                    return Case(known_alpha, recipe.guard(words, result), 32)
-        return Case(known_alpha, recipe.guard(words, recipe.by_planes(words, known_alpha)), 32)
-    return Case(known_alpha, recipe.guard(words, recipe.by_planes(words, known_alpha)), 16)
+    in_bytes = _byte_order(recipe.format) and _byte_order(recipe.src_format)
+    if in_bytes and recipe.mode.channelwise and depths == (8, 8, 8):
+        for lanes in (4, 2):
+            result = _by_bytes(recipe, words, known_alpha, lanes)
+            if lane_bits(*(x.args[0] for x in walk(result) if x.op == "join")) <= 32 // lanes:
+                return Case(known_alpha, recipe.guard(words, result), 32)
+    result = recipe.by_planes(words, known_alpha)
+    return Case(known_alpha, recipe.guard(words, result), 32 if in_bytes or lane_bits(result) > 16 else 16)
 
 
 class Program:

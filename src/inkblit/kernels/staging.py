@@ -4,10 +4,9 @@ A fetcher is a `Routine(tools, style, u, v, width, height, to, cover)`. It write
 pixels from `u, v` on, in the style's directions, and if the tools say so a byte of cover for each.
 """
 
-import numpy as np
 
 from inkblit.kernels.jit import Routine, inlined
-from inkblit.kernels.memory import call, read, scratch, view
+from inkblit.kernels.memory import call, read, scratch
 from inkblit.kernels.moves import copy_block, scatter_block
 from inkblit.kernels.paint import address_of, source_point
 from inkblit.kernels.records import STYLE_BYTES, Brush, Image, Sprite, Style, Tools

@@ -1,6 +1,7 @@
 """One step along a row: load a vector of pixels, pick the case that fits, and store the result."""
 
-from collections.abc import Callable, Iterator, Mapping
+import contextlib
+from collections.abc import Callable, Iterator
 
 from llvmlite import ir
 from numba.core import cgutils
@@ -66,21 +67,21 @@ class Step:
     def _blend(self, words: dict[str, Value], store: Callable[[Value], object]) -> None:
         builder, done = self.builder, self.builder.append_basic_block("blended")
         for known_alpha, result, lane_bits in self.program.cases:
-            with builder.if_then(self._holds(known_alpha, words)):
+            with contextlib.ExitStack() as branches:
+                for name, solid in known_alpha.items():
+                    # One pixel, tested on the otherwise idle scalar units, rules out most vectors.
+                    first = load_at(builder, self._address(name, self.x), self.kinds[name])
+                    for pixels in (first, words[name]):
+                        branches.enter_context(builder.if_then(self._all_alpha(name, pixels, solid)))
                 if not (isinstance(result, Expr) and result.op == "input" and result.detail == "dst"):
                     emitter = Emitter(builder, words | self.numbers, self.count, lane_bits)
                     store(emitter.value(result, self.kinds["dst"].width))
                 builder.branch(done)
-        builder.branch(done)
         builder.position_at_end(done)
 
-    def _holds(self, known_alpha: Mapping[str, int], words: dict[str, Value]) -> Value:
-        builder, holds = self.builder, cgutils.true_bit
-        for name, solid in known_alpha.items():
-            vector, mask = words[name], self.formats[name].alpha
-            wrong = builder.icmp_unsigned(
-                "!=", builder.and_(vector, vector.type(mask)), vector.type(mask * solid)
-            )
-            lanes = builder.bitcast(wrong, ir.IntType(self.count))
-            holds = builder.and_(holds, cgutils.is_null(builder, lanes))
-        return holds
+    def _all_alpha(self, name: str, pixels: Value, solid: int) -> Value:
+        builder, mask = self.builder, self.formats[name].alpha
+        wrong = builder.icmp_unsigned(
+            "!=", builder.and_(pixels, pixels.type(mask)), pixels.type(mask * solid)
+        )
+        return cgutils.is_null(builder, builder.bitcast(wrong, ir.IntType(getattr(pixels.type, "count", 1))))

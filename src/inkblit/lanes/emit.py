@@ -33,7 +33,8 @@ def lane_bits(*roots: Int) -> int:
             return 32
         if x.op == "mul" or (x.op == "div" and not _is_shift(x)):  # x86 cannot multiply bytes
             return 16 if x.op == "mul" else max(16, _bits_for(*x.args))
-        return 8 if x.op in (*_WRAPPING, "select", "input") else _bits_for(*x.args)
+        unpacks = x.op == "div" and x.args[0].op == "input"
+        return 8 if unpacks or x.op in (*_WRAPPING, "select", "input") else _bits_for(*x.args)
 
     return max((needs(x) for x in walk(*roots, stop_at="bytes") if not x.uniform), default=8)
 
@@ -149,6 +150,10 @@ class Emitter:
         # Where it is exact, one high multiply does it: (x + 1) * 257 >> 16 for 255.
         if top.hi < 0xFFFF and (top.hi + k) * (0x10000 % k) <= 0x10000:
             return self.value((top + 1) * (0x10000 // k) >> 16, bits)
+        if top.hi + k < 1 << 22:  # float32's error is then under the half that is added
+            real = self._type(ir.FloatType())
+            middle = self.builder.fadd(self._float(top, 32, ir.FloatType()), real(0.5))
+            return self.builder.fptosi(self.builder.fmul(middle, real(1 / k)), self._type(32))
         return self.builder.udiv(self.value(top, bits), self.value(k, bits))
 
     def _divide_in_floats(self, x: Expr) -> Value:
