@@ -1,0 +1,75 @@
+"""Arguments that several commands take, and how their text becomes values."""
+
+import os
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from PIL import Image
+
+Output = Annotated[
+    Path,
+    typer.Option("--output", "-o", metavar="OUT", help="The picture to write, of the type its name ends in."),
+]
+ScreenFormat = Annotated[
+    str | None,
+    typer.Option(
+        "--format",
+        metavar="FORMAT",
+        help="The screen's pixel format, such as rgb565.",
+        show_default="xrgb8888, or argb8888 if BACK has transparency",
+    ),
+]
+
+
+def parse_value(text: str) -> Any:
+    """An integer, a truth value, or several joined by commas. Anything else stays a name."""
+    text = text.strip()
+    if "," in text:
+        return tuple(parse_value(part) for part in text.split(","))
+    if re.fullmatch(r"[-+]?[0-9]+", text):
+        return int(text)
+    if re.fullmatch(r"[-+]?0x[0-9a-f]+", text, re.IGNORECASE):
+        return int(text, 16)
+    return {"true": True, "false": False}.get(text.lower(), text)
+
+
+def parse_integers(flag: str, text: str, shape: str) -> Any:
+    """As many integers as `shape`, such as `X,Y`, names."""
+    values = tuple(parse_value(part) for part in text.split(","))
+    if [type(value) for value in values] != [int] * len(shape.split(",")):
+        raise ValueError(f"{flag} must be {shape} in whole pixels, not {text!r}")
+    return values
+
+
+def parse_options(settings: Iterable[str]) -> dict[str, Any]:
+    """A mode's options, from `name=value` texts."""
+    options = {}
+    for setting in settings:
+        name, equals, text = (part.strip() for part in setting.partition("="))
+        if not (name and equals):
+            raise ValueError(f"--option must be NAME=VALUE, not {setting!r}")
+        if name in options:
+            raise ValueError(f"the option {name!r} is given twice")
+        options[name] = parse_value(text)
+    return options
+
+
+def check_output(path: Path) -> None:
+    """Refuse now, rather than after the work, a path that no picture can be saved to."""
+    real = Path(os.path.realpath(path))  # saving writes beside a link's target, then renames
+    if real.is_dir():
+        cause = "it is a directory"
+    elif real.is_symlink():
+        cause = "its links form a loop"
+    elif Image.registered_extensions().get(path.suffix.lower()) not in Image.SAVE:
+        cause = "its name must end in a type of image, such as .png"
+    elif not real.parent.is_dir():
+        cause = f"there is no directory {real.parent}"
+    elif not all(os.access(place, os.W_OK) for place in (real, real.parent) if place.exists()):
+        cause = "permission denied"
+    else:
+        return
+    raise ValueError(f"cannot write {path}: {cause}")

@@ -1,0 +1,296 @@
+"""The `inkblit` command, as a user meets it: files, exit status and messages."""
+
+import os
+import subprocess
+import sys
+from importlib import metadata
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+from typer.testing import CliRunner
+
+import inkblit as ib
+from inkblit.cli import app, demo_art, layout
+from inkblit.cli.arguments import parse_value
+from inkblit.cli.demo_options import demo_options, spelled
+from inkblit.formats import ARGB8888, NAMED
+from inkblit.recipe import settle
+
+WHITE, RED, GREEN, BLUE, MAGENTA = 0xFFFFFFFF, 0xFFFF0000, 0xFF00FF00, 0xFF0000FF, 0xFFFF00FF
+BLEND = "blend back.png front.png -o out.png"
+
+
+def write(name, words):
+    words = np.array(words, "<u4")
+    Image.frombytes("RGBA", words.shape[::-1], words.tobytes(), "raw", "BGRA").save(name)
+
+
+def read(name):
+    with Image.open(name) as image:
+        data = image.convert("RGBA").tobytes("raw", "BGRA")
+        return np.frombuffer(data, "<u4").reshape(image.height, image.width)
+
+
+def run(command, **env):
+    plain = {"COLUMNS": "80", "FORCE_COLOR": None, "TTY_COMPATIBLE": None}
+    return CliRunner().invoke(app, command.split(), env=plain | env, catch_exceptions=False)
+
+
+def picture(command):
+    result = run(command)
+    assert (result.exit_code, result.stdout, result.stderr) == (0, "", "")
+    return read("out.png")
+
+
+def blended(flags=""):
+    return picture(f"{BLEND} {flags}").tolist()
+
+
+def listed(command, **env):
+    result = run(command, **env)
+    assert result.exit_code == 0
+    names = {mode.name for mode in ib.modes()}
+    return [word for line in result.stdout.splitlines() for word in line.split()[:1] if word in names]
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write("back.png", [[WHITE] * 3] * 2)
+    write("front.png", [[RED, GREEN], [BLUE, MAGENTA]])
+    return tmp_path
+
+
+@pytest.mark.parametrize(
+    ("flags", "expected"),
+    [
+        ("", [[RED, GREEN, WHITE], [BLUE, MAGENTA, WHITE]]),
+        ("--position 2,1", [[WHITE] * 3, [WHITE, WHITE, RED]]),
+        ("--position -1,-1", [[MAGENTA, WHITE, WHITE], [WHITE] * 3]),
+        ("--position 99999999999999999999,0", [[WHITE] * 3] * 2),
+        ("--area 1,0,1,2", [[GREEN, WHITE, WHITE], [MAGENTA, WHITE, WHITE]]),
+        ("--flip-x", [[GREEN, RED, WHITE], [MAGENTA, BLUE, WHITE]]),
+        ("--flip-y", [[BLUE, MAGENTA, WHITE], [RED, GREEN, WHITE]]),
+        ("--key 0xFF00FF", [[RED, GREEN, WHITE], [BLUE, WHITE, WHITE]]),
+        ("--key 0xFF,0xFF00", [[RED, WHITE, WHITE], [WHITE, MAGENTA, WHITE]]),
+        ("--src-format rgb565 --key 0xF800", [[WHITE, GREEN, WHITE], [BLUE, MAGENTA, WHITE]]),
+    ],
+)
+def test_blend_places_the_front(flags, expected):
+    assert blended(flags) == expected
+
+
+@pytest.mark.parametrize(
+    ("back", "front", "flags", "expected"),
+    [
+        (WHITE, 0x80FFFF00, "", 0xFFFFFF7F),
+        (WHITE, 0xFFFFFF00, "--opacity 128", 0xFFFFFF7F),
+        (WHITE, 0xFFFFFF00, "--option opacity=0x80", 0xFFFFFF7F),
+        (0x40000000, 0x80FFFFFF, "", 0xA0CCCCCC),  # a back with transparency keeps it
+        (WHITE, 0x00123456, "--mode exact.copy", 0xFF123456),  # and an opaque one gets none
+        (WHITE, 0x80123456, "--mode exact.copy --format argb8888", 0x80123456),
+        (0xFF0F0F0F, 0x00FFFFFF, "--format rgb565", 0xFF080C08),  # the front still has its alpha
+        (WHITE, 0x00FF0000, "--mode mmf2.xor --option transparent=false", 0xFF00FFFF),
+        (WHITE, RED, "--mode sphere.apply_color_mask --color 0xFF102030", 0xFF102030),
+        (0xFF000000, 0xFF808080, "--mode sphere.blend_colors_weighted --option weights=3,1", 0xFF202020),
+        (WHITE, RED, "--mode sphere.image_blend --color 0x0000FF --option mask_mode=add", MAGENTA),
+    ],
+)
+def test_blend_hands_over_modes_formats_and_options(back, front, flags, expected):
+    write("back.png", [[back]])
+    write("front.png", [[front]])
+    assert blended(flags) == [[expected]]
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [("010", 10), ("-7", -7), ("0Xff", 255), ("True", True), ("add", "add"), ("1, -0x2", (1, -2))],
+)
+def test_values(text, value):
+    assert repr(parse_value(text)) == repr(value)
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        (f"{BLEND} --mode kirikiri.ps_overlai", "Did you mean kirikiri.ps_overlay"),
+        (f"{BLEND} --opacity 256", "opacity must be an integer in 0..255, not 256"),
+        (f"{BLEND} --opacity 0.5", "opacity must be an integer in 0..255, not '0.5'"),
+        (f"{BLEND} --opacity 1 --option opacity=2", "'opacity' is given twice"),
+        (f"{BLEND} --color 0", "exact.over has no option 'color'"),
+        (f"{BLEND} --option area=0,0,1,1", "exact.over has no option 'area'"),
+        (f"{BLEND} --option opacity", "--option must be NAME=VALUE, not 'opacity'"),
+        (f"{BLEND} --mode snes.brightness", "needs the option 'level'"),
+        (f"{BLEND} --position 3", "--position must be X,Y"),
+        (f"{BLEND} --position [/x],1", "not '[/x],1'"),
+        (f"{BLEND} --area 0,0,9,9", "outside the 2x2 source"),
+        (f"{BLEND} --format rgb656", "unknown format 'rgb656'"),
+        ("blend [bold]:smile:.png front.png -o out.png", "[bold]:smile:.png: No such file"),
+        ("blend back.png text.png -o out.png", "text.png is not an image"),
+        ("blend back.png cut.png -o out.png", "cut.png cannot be read"),
+        ("blend back.png front.png -o [/x]/out.png", "cannot write [/x]/out.png: there is no directory"),
+        ("blend back.png front.png -o out.txt", "must end in a type of image"),
+        ("blend back.png front.png -o .", "it is a directory"),
+        ("sheet back.png -o out.png", "give both BACK and FRONT"),
+        ("sheet back.png text.png -o out.png", "text.png is not an image"),
+        ("sheet -o out.png --modes exact.over,mmf2.xr", "Did you mean mmf2."),
+        ("sheet -o out.png --modes exact.over,", "empty pattern"),
+        ("sheet -o out.png --format rgb656", "unknown format 'rgb656'"),
+        ("modes overlai", "Did you mean overlay"),
+        ("modes [/x]", "'[/x]'"),
+    ],
+)
+def test_bad_input_gets_one_line_and_changes_nothing(folder, command, cause):
+    Path("out.png").write_text("the old picture")
+    Path("text.png").write_text("no picture")
+    write("cut.png", np.arange(4096).reshape(64, 64) * 99991)
+    os.truncate("cut.png", 200)
+    before = {path: path.read_bytes() for path in folder.iterdir()}
+    result = run(command)
+    assert (result.exit_code, result.stdout) == (1, "")
+    (message,) = result.stderr.splitlines()
+    assert message.startswith("error: ")
+    assert cause in message
+    assert {path: path.read_bytes() for path in folder.iterdir()} == before
+
+
+def test_an_output_that_links_to_itself_is_refused():
+    Path("out.png").symlink_to("out.png")
+    assert run(BLEND).stderr == "error: cannot write out.png: its links form a loop\n"
+
+
+def test_an_output_without_write_permission_is_refused(monkeypatch):
+    Path("out.png").write_text("the old picture")
+    # Permission bits would not stop root, who often runs the tests.
+    monkeypatch.setattr(os, "access", lambda path, how: how != os.W_OK or Path(path).name != "out.png")
+    assert run(BLEND).stderr == "error: cannot write out.png: permission denied\n"
+    assert Path("out.png").read_text() == "the old picture"
+
+
+@pytest.mark.parametrize(
+    ("command", "status", "shown"),
+    [
+        ("--help", 0, "sheet"),
+        ("--version", 0, f"inkblit {metadata.version('inkblit')}"),
+        ("blend --help", 0, "Draw FRONT on BACK"),
+        ("sheet --help", 0, "contact sheet"),
+        ("modes", 0, "mmf2.xor"),
+        ("sheet -o nowhere/out.png", 1, "cannot write nowhere/out.png"),
+    ],
+)
+def test_answers_that_need_no_pixels_do_not_import_numba(command, status, shown):
+    result = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "inkblit", *command.split()],
+        capture_output=True,
+        encoding="utf-8",
+    )
+    imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
+    assert result.returncode == status
+    assert shown in result.stdout + result.stderr
+    assert "typer" in imported
+    assert "numba" not in imported
+
+
+@pytest.mark.parametrize("command", [BLEND, "sheet -o out.png --modes exact.over"])
+def test_a_terminal_gets_a_progress_bar_on_stderr(command):
+    result = run(command, FORCE_COLOR="1", TERM="xterm")
+    assert (result.exit_code, result.stdout) == (0, "")
+    assert "Compiling" in result.stderr
+
+
+@pytest.mark.parametrize("columns", ["20", "80"])
+def test_modes_lists_every_name_whole(columns):
+    assert listed("modes", COLUMNS=columns) == [mode.name for mode in ib.modes()]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "names"),
+    [
+        ("ltPsOverlay", ["kirikiri.ps_overlay", "kirikiri_c.ps_overlay"]),
+        ("setpersonmask", ["sphere.image_blend"]),
+        ("MMF2.MONO", ["mmf2.monochrome", "mmf2.monochrome_luma"]),
+        ("snes.*_half", ["snes.add_half", "snes.sub_half"]),
+        ("exact.over", ["exact.over"]),
+    ],
+)
+def test_modes_finds_by_pattern(pattern, names):
+    assert listed(f"modes {pattern}") == names
+
+
+def test_modes_gives_options_and_each_evidence_once():
+    text = " ".join(run("modes mmf2.*").stdout.split())
+    assert "transparency (0..128; default 0)" in text
+    for mode in ib.modes():
+        if mode.name.startswith("mmf2."):
+            assert mode.description in text
+            assert text.count(mode.evidence) == 1
+
+
+def tile_pixels(sheet, color):
+    return np.count_nonzero(sheet == color) / layout.TILE_WIDTH**2
+
+
+@pytest.mark.parametrize(("back_side", "front_side"), [(1, 700), (500, 3)])
+def test_sheet_scales_inputs_to_tiles_and_blends_them(back_side, front_side):
+    write("back.png", np.full((back_side, back_side), BLUE))
+    write("front.png", np.full((front_side, front_side), RED))
+    sheet = picture("sheet back.png front.png -o out.png --modes exact.over,mmf2.xor --modes mmf2.xor")
+    assert [tile_pixels(sheet, color) for color in (BLUE, RED, MAGENTA)] == [1, 2, 1]
+
+
+def test_sheet_draws_on_the_screen_format():
+    write("back.png", [[0xFF0F0F0F]])
+    write("front.png", [[0]])
+    sheet = picture("sheet back.png front.png -o out.png --modes exact.over --format rgb565")
+    assert tile_pixels(sheet, 0xFF080C08) == 2
+
+
+@pytest.mark.parametrize("shape", [(1, 3000), (3000, 1)])
+def test_sheet_takes_slivers(shape):
+    write("back.png", np.full(shape, BLUE))
+    write("front.png", np.full(shape[::-1], RED))
+    sheet = picture("sheet back.png front.png -o out.png --modes exact.over")
+    assert tile_pixels(sheet, BLUE) > 0.5
+    assert tile_pixels(sheet, RED) > 0
+
+
+def test_sheet_of_demo_art_has_the_columns_asked_for():
+    sheet = picture("sheet -o out.png --modes exact.over --columns 1")
+    assert sheet.shape[1] == layout.TILE_WIDTH + 2 * layout.MARGIN
+    assert len(np.unique(sheet)) > 10_000
+
+
+def test_sheet_leaves_out_only_the_portable_profile(monkeypatch):
+    few = [mode for mode in ib.modes() if mode.name.endswith(".ps_normal")]
+    monkeypatch.setattr(ib, "modes", lambda: few)
+    assert [mode.name for mode in few] == ["kirikiri.ps_normal", "kirikiri_c.ps_normal"]
+    default = picture("sheet -o out.png")
+    assert np.array_equal(default, picture("sheet -o out.png --modes kirikiri.ps_normal"))
+    assert picture("sheet -o out.png --modes ps_normal").size > default.size
+
+
+def test_the_demo_front_has_solid_translucent_and_clear_parts():
+    alpha = np.asarray(demo_art.front())[..., 3]
+    assert min(np.mean(part) for part in (alpha == 255, alpha == 0, (alpha > 0) & (alpha < 255))) > 0.1
+
+
+@pytest.mark.parametrize("format", ["xrgb8888", "argb8888", "rgb565"])
+def test_every_mode_accepts_its_demo_options_as_labelled(format):
+    for mode in ib.modes():
+        options = demo_options(mode, NAMED[format], ARGB8888)
+        settle(mode, NAMED[format], ARGB8888, options)
+        labels = dict(label.split("=") for label in spelled(mode, options))
+        assert {name: parse_value(text) for name, text in labels.items()} == options
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["kirikiri.cross_fade", "mmf2.semi_transparent", "directdraw.alpha", "directdraw.alpha5", "psx.average"],
+)
+def test_demo_options_make_a_fading_mode_fade(name):
+    (mode,) = (mode for mode in ib.modes() if mode.name == name)
+    screen = NAMED["xrgb8888"]
+    recipe, numbers = settle(mode, screen, ARGB8888, demo_options(mode, screen, ARGB8888))
+    assert 64 < recipe.reference(0, WHITE, numbers) & 255 < 192
