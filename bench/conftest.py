@@ -46,16 +46,7 @@ def contest(benchmark, report):
             for r in results
         )
         peers = sorted({result.best_peer for result in results})
-        report(
-            job,
-            measured,
-            wanted,
-            met,
-            ratio=ratio,
-            alone=alone,
-            peers=peers,
-            heats=list(map(asdict, results)),
-        )
+        report(job, measured, wanted, met, ratio=ratio, alone=alone, peers=peers, heats=list(map(asdict, results)))
 
     return run
 

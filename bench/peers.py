@@ -22,12 +22,7 @@ _pixman = ctypes.CDLL("libpixman-1.so.0")
 _pixman.pixman_image_create_bits.restype = ctypes.c_void_p
 _pixman.pixman_image_create_bits.argtypes = [*[ctypes.c_int] * 3, ctypes.c_void_p, ctypes.c_int]
 _pixman.pixman_image_composite32.argtypes = [ctypes.c_int, *[ctypes.c_void_p] * 3, *[ctypes.c_int] * 8]
-_PIXMAN_FORMATS = {
-    "pargb8888": 0x20028888,
-    "xrgb8888": 0x20020888,
-    "rgb565": 0x10020565,
-    "bgr555": 0x10030555,
-}
+_PIXMAN_FORMATS = {"pargb8888": 0x20028888, "xrgb8888": 0x20020888, "rgb565": 0x10020565, "bgr555": 0x10030555}
 _PIXMAN_OPERATORS = {
     "src": 1,
     "over": 3,
@@ -51,9 +46,7 @@ def _premultiplied(surface):
 
 def pygame_surface(surface):
     f = surface.format
-    made = pygame.Surface(
-        surface.size, pygame.SRCALPHA if f.alpha else 0, f.bits, (f.red, f.green, f.blue, f.alpha)
-    )
+    made = pygame.Surface(surface.size, pygame.SRCALPHA if f.alpha else 0, f.bits, (f.red, f.green, f.blue, f.alpha))
     np.asarray(made.get_view("2")).T[...] = surface.pixels
     return made
 

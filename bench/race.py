@@ -84,9 +84,7 @@ def race(heat):
         theirs = {name: burst(call) for name, call in peers.items()}
         sleep(0.002)  # lets a peer's threads stop spinning
         rounds.append((ours, alone, theirs))
-        peers = {
-            name: peers[name] for name in peers if name == PLAIN_COPY or theirs[name] < 3 * _best(theirs)
-        }
+        peers = {name: peers[name] for name in peers if name == PLAIN_COPY or theirs[name] < 3 * _best(theirs)}
     ours, alone = (statistics.median(times[i] for times in rounds) for i in (0, 1))
     theirs = {name: statistics.median(times[2][name] for times in rounds) for name in peers}
     return Result(heat.name, ours, alone, theirs)

@@ -46,9 +46,7 @@ def test_against_alpha_composite(contest, destination, target):
             if destination == "translucent":  # repeated blends would make it opaque
                 reset = partial(np.copyto, dst.pixels, original)
                 reset()
-            yield Heat(
-                name, blit(dst, src, "exact.over"), {"Pillow": peers.pillow_composite(dst, src)}, reset
-            )
+            yield Heat(name, blit(dst, src, "exact.over"), {"Pillow": peers.pillow_composite(dst, src)}, reset)
 
     contest(f"`exact.over` on {destination} argb8888", heats(), target)
 

@@ -5,18 +5,28 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from inkblit import ops as ops
+    from inkblit.affine import Affine as Affine
     from inkblit.arrays import blend as blend
+    from inkblit.batch import Batch as Batch
     from inkblit.engines import modes as modes
     from inkblit.files import load as load
     from inkblit.formats import Format as Format
+    from inkblit.functions import pixel_function as pixel_function
+    from inkblit.functions import span_function as span_function
     from inkblit.mode import Mode as Mode
     from inkblit.surface import Surface as Surface
+    from inkblit.tilemap import Tilemap as Tilemap
 
 # Names load on first use, so that the command line can answer without importing Numba.
 _HOMES = {
     "Format": "formats",
     "Mode": "mode",
     "Surface": "surface",
+    "Affine": "affine",
+    "Batch": "batch",
+    "Tilemap": "tilemap",
+    "pixel_function": "functions",
+    "span_function": "functions",
     "blend": "arrays",
     "load": "files",
     "modes": "engines",

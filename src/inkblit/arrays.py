@@ -5,15 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from inkblit.drawing.ink import ink_for
+from inkblit.drawing.converting import layer
+from inkblit.drawing.ink import PLANES, STYLE_OPTIONS, ink_for
 from inkblit.drawing.raster import Pixels, Raster, check_writable, format_of, overlap, packed_array, solid
 from inkblit.drawing.strokes import draw_apart, draw_layers
-from inkblit.engines import find_mode
+from inkblit.engines import conversion, find_mode
 from inkblit.formats import ARGB8888, Format, find_format
 from inkblit.mode import Mode
 from inkblit.options import whole_number
 from inkblit.recipe import settle
 
+_FOR_SURFACES = frozenset([*STYLE_OPTIONS, *PLANES, "write_priority"])
 _ROW = 4096
 """Long runs of pixels are folded into rows of this many, so that threads can share them."""
 
@@ -40,11 +42,9 @@ def blend(
         raise TypeError(f"src is None, but {f'{mode}' if mode.reads_source else 'key'} reads a source")
     src, src_format = _source(0 if src is None else src, src_format, format, mode)
     if src.shape != dst.shape and src.size != 1:
-        raise ValueError(
-            f"src has shape {src.shape} and dst {dst.shape}: they must match, or src be one pixel"
-        )
-    if not dst.size:
-        settle(mode, format, src_format, options)  # bad options are refused even with nothing to draw
+        raise ValueError(f"src has shape {src.shape} and dst {dst.shape}: they must match, or src be one pixel")
+    if not dst.size or not options.keys().isdisjoint(_FOR_SURFACES):
+        settle(mode, format, src_format, options)  # refuses bad options that no drawing would
     result = np.empty_like(dst) if out is None else _output(out, dst)
     if out is not None and overlap(src, result):
         src = src.copy()
@@ -54,14 +54,12 @@ def blend(
     one_pixel = src.size == 1
     for into, back, front in _pieces(result, dst, dst if one_pixel else src):
         target = Raster(into, format)
-        source = solid(src.item(), src_format, *into.shape[::-1]) if one_pixel else Raster(front, src_format)
-        ink = ink_for(mode, target.kind, source.kind, False, False, options)
+        source = solid(src.item(), src_format) if one_pixel else Raster(front, src_format)
+        ink = ink_for(mode, target.kind, source.kind, options)
         if in_place:
-            draw_apart(target, source, ink, 0, 0, source.area)
+            draw_apart(target, source, ink, 0, 0, target.area)
         else:
-            backdrop = Raster(back, format)
-            copy = ink_for("directdraw.copy", target.kind, backdrop.kind, False, False, {})
-            draw_layers(target, [(backdrop, copy), (source, ink)])
+            draw_layers(target, [layer(target, Raster(back, format), conversion.COPY), (source, ink)])
     return result if out is None else out
 
 
@@ -97,12 +95,7 @@ def _same_memory(first: Pixels, second: Pixels) -> bool:
 def _pieces(*arrays: Pixels) -> Iterator[tuple[Pixels, ...]]:
     """Two-dimensional views that cover arrays of one shape, with rows as long as their strides allow."""
     first = arrays[0]
-    if (
-        first.ndim == 2
-        and first.shape[1] >= 64
-        and first.shape[0] >= 16
-        and first.strides[1] == first.itemsize
-    ):
+    if first.ndim == 2 and first.shape[1] >= 64 and first.shape[0] >= 16 and first.strides[1] == first.itemsize:
         yield arrays
     elif first.size:
         # nditer orders the axes by stride and merges those that it can.

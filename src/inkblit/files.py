@@ -6,7 +6,7 @@ import uuid
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from inkblit.surface import Surface
 
@@ -16,7 +16,7 @@ def load(path: str | os.PathLike[str]) -> Surface:
     with Path(path).open("rb") as file:
         try:
             image = ImageOps.exif_transpose(Image.open(file)).convert("RGBA")
-        except Image.UnidentifiedImageError:
+        except UnidentifiedImageError:
             raise ValueError(f"{path} is not an image file of a known type") from None
         except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
             raise ValueError(f"{path} cannot be read: {error}") from None

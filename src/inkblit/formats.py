@@ -46,9 +46,7 @@ class Format:
         for name in ("red", "green", "blue", "alpha")[: 4 if self.alpha else 3]:
             mask = getattr(self, name)
             if not 0 < mask < 1 << self.bits or Field.of(mask).mask != mask or mask.bit_count() > 8:
-                raise ValueError(
-                    f"the {name} mask {mask:#x} must be 1 to 8 adjacent bits of a {self.bits}-bit word"
-                )
+                raise ValueError(f"the {name} mask {mask:#x} must be 1 to 8 adjacent bits of a {self.bits}-bit word")
             if mask & taken:
                 raise ValueError(f"the {name} mask {mask:#x} overlaps another mask")
             taken |= mask

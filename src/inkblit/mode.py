@@ -43,6 +43,8 @@ class Mode:
     reads_source: bool = True
     channelwise: bool = True
     """Whether the formula treats the three colours alike and apart, so that they can share a vector."""
+    overwrites: bool = False
+    """Whether a hole in the source is drawn as a pixel of 0, where it would leave the destination alone."""
     format16: str = "rgb565"
     """What a uint16 array holds when the caller does not say."""
     refuse: Callable[[Collection[str], Format, Format], None] | None = None

@@ -41,6 +41,10 @@ class Recipe:
         """The run-time numbers, in the order that kernels take them."""
         return {slot: option for option in self.free for slot in option.slots}
 
+    @property
+    def reads_source(self) -> bool:
+        return self.mode.reads_source or "key[0]" in self.slots
+
     def paint(self, words: Words, view: View) -> tuple[Pixel, Paint]:
         """Run the formula on the channel that `view` shows. Returns the destination and the result."""
         d, s = (
@@ -97,6 +101,9 @@ class _Varying:
     def __repr__(self) -> str:
         return "VARYING"
 
+    def __reduce__(self) -> str:
+        return "VARYING"
+
 
 VARYING = _Varying()
 """Stands for a number that will come later: one for each sprite, or for each call of a function."""
@@ -132,9 +139,7 @@ def settle(
     for name, keyed in (("key", src_format), ("dst_key", format)):
         if given.get(name) is not None:
             limit = (1 << keyed.bits) - 1
-            free[Pair(name, 0, limit)] = key_range(
-                name, given[name], limit, keyed.color_mask, f"{keyed} pixel"
-            )
+            free[Pair(name, 0, limit)] = key_range(name, given[name], limit, keyed.color_mask, f"{keyed} pixel")
     recipe = Recipe(mode, format, src_format, tuple(fixed.items()), tuple(free), covered)
     return recipe, tuple(number for numbers in free.values() for number in numbers)
 

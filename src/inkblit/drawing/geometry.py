@@ -25,8 +25,8 @@ def _integers(name: str, value: Any, shape: str) -> tuple[int, ...]:
     return tuple(map(int, parts))
 
 
-def size(value: Any) -> tuple[int, int]:
-    width, height = _integers("size", value, "(width, height)")
+def size(value: Any, name: str = "size") -> tuple[int, int]:
+    width, height = _integers(name, value, "(width, height)")
     return width, height
 
 
@@ -60,10 +60,10 @@ def area_in(raster: Raster, area: Any, role: str = "source") -> Rect:
     return rect
 
 
-def clip(target: Raster, x: int, y: int, width: int, height: int) -> Rect:
-    """The part of a rectangle that is on the target. If none is, an empty one at the nearest point."""
-    room_x, room_y = target.width, target.height  # conditionals are three times as quick as min and max
-    left, top = 0 if x < 0 else x if x < room_x else room_x, 0 if y < 0 else y if y < room_y else room_y
+def clip(room_x: int, room_y: int, x: int, y: int, width: int, height: int) -> Rect:
+    """The part of a rectangle that is on a surface. If none is, an empty one at the nearest point."""
+    left = 0 if x < 0 else x if x < room_x else room_x  # three times as quick as min and max
+    top = 0 if y < 0 else y if y < room_y else room_y
     width = (x + width if x + width < room_x else room_x) - left
     height = (y + height if y + height < room_y else room_y) - top
     return (left, top, width, height) if width > 0 and height > 0 else (left, top, 0, 0)

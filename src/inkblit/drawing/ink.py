@@ -1,59 +1,122 @@
-"""A mode and its options between two kinds of raster, checked once and remembered."""
+"""A mode and its options between two kinds of raster: checked once, given its routines, and remembered."""
 
 import functools
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
-from inkblit.drawing.raster import Kind
+from inkblit.drawing.raster import Key, Kind
 from inkblit.engines import find_mode
+from inkblit.kernels import fetchers, palette, planes
 from inkblit.kernels.bands import THREADS, draw_bands
-from inkblit.kernels.records import Packed, Style, Tools
+from inkblit.kernels.records import MAX_COLORS, Packed, Style, Tools
 from inkblit.kernels.rows import kernel_for
-from inkblit.kernels.staging import fetch_pixels, paint_staged
+from inkblit.kernels.runs import paint_runs
+from inkblit.kernels.staging import BLOCK, paint_staged
 from inkblit.mode import Mode
-from inkblit.options import whole_number
-from inkblit.recipe import settle
+from inkblit.options import Number
+from inkblit.recipe import VARYING, key_range, settle
+
+STYLE_OPTIONS = {
+    option.name: option
+    for option in (
+        Number("flip_x", 0, 1, 0),
+        Number("flip_y", 0, 1, 0),
+        Number("palette_offset", 0, MAX_COLORS - 1, 0),
+        Number("priority", 0, 255, 0),
+    )
+}
+PLANES = ("mask", "priority_plane")
+
+_BLOCK_COLUMNS = {"rows": BLOCK, "solid": BLOCK, "tiled": 256, "scaled": 512, "strided": 128, "affine": 128}
+"""Wide blocks stream best, but a source that is read across its rows needs a squarer one to stay in cache."""
 
 
 class Ink:
-    """Making one checks its options. Nothing is compiled until `at` is read."""
+    """Making one checks its options, where arrays are `VARYING`. Nothing is compiled until `at` is read."""
 
     def __init__(
-        self,
-        mode: Mode | str,
-        target: Kind,
-        source: Kind,
-        flip_x: Any = False,
-        flip_y: Any = False,
-        /,
-        **options: Any,
+        self, mode: Mode | str, target: Kind, source: Kind, flip_x: Any, flip_y: Any, /, **options: Any
     ) -> None:
-        self.target, self.source = target, source
-        self.style = Style(whole_number("flip_x", flip_x, 0, 1), whole_number("flip_y", flip_y, 0, 1))
+        self.target, self.source, self.indexed = target, source, source.size == 1
+        looks = {"flip_x": flip_x, "flip_y": flip_y} | {
+            name: options.pop(name) for name in STYLE_OPTIONS if name in options
+        }
+        self.flips_x = flip_x is VARYING or bool(STYLE_OPTIONS["flip_x"].check(flip_x)[0])
+        style = Style(**{name: STYLE_OPTIONS[name].check(x)[0] for name, x in looks.items() if x is not VARYING})
+        self.planes = [name for name in PLANES if _is_given(name, options.pop(name, None))]
+        (self.marks,) = Number("write_priority", 0, 1).check(options.pop("write_priority", False))
+        self._check_together(looks)
+
+        key = options.pop("key", None) if self.indexed else options.get("key")
         self.recipe, numbers = settle(find_mode(mode), target.format, source.format, options)
-        self.style_record = Packed((*self.style, *(number & 0xFFFFFFFF for number in numbers)), "I")
+        self.key = None if key is None else source_key(source, key)
+        self.style = (*style, *(number & 0xFFFFFFFF for number in numbers))
+        self.style_record = Packed(self.style, "I")
+
+    def _check_together(self, looks: Mapping[str, Any]) -> None:
+        if "palette_offset" in looks and not self.indexed:
+            raise ValueError("palette_offset needs a source with a palette")
+        if ("priority" in looks) != ("priority_plane" in self.planes) or (self.marks and "priority" not in looks):
+            raise ValueError("priority and priority_plane go together, and write_priority needs both")
+        is_view = self.source.layout[0] in ("tiled", "affine")
+        if is_view and any(looks[flip] is VARYING or looks[flip] for flip in ("flip_x", "flip_y")):
+            raise ValueError("a Tilemap or an Affine cannot be flipped as a whole: flip its map or its matrix")
 
     @functools.cached_property
     def at(self) -> int:
         """The address of its `Tools`."""
-        tools = Tools(
-            kernel_for(self.recipe).routine.address, self.style_record.at, draw_bands.address, THREADS
-        )
-        if self.style.flip_x or not (self.source.in_rows and self.target.in_rows):
-            size = self.source.format.bits // 8
-            tools = tools._replace(
-                painter=paint_staged.address, fetch=fetch_pixels.address, fetched_size=size
-            )
         # Of two threads that get here at once, both must return the record that stays.
-        record: Packed = vars(self).setdefault("_record", Packed(tools))
+        record: Packed = vars(self).setdefault("_record", Packed(self._tools()))
         return record.at
+
+    def _tools(self) -> Tools:
+        source, (layout, *arguments) = self.source, self.source.layout
+        skips_clear = kernel_for(self.recipe).skips_clear
+        has_holes = (self.indexed or layout in ("tiled", "affine")) and not self.recipe.mode.overwrites
+        holes = has_holes and not skips_clear  # a hole is fetched as a pixel of 0
+        kernel = kernel_for(replace(self.recipe, covered=True) if holes or self.planes else self.recipe)
+        tools = Tools(kernel.routine.address, self.style_record.at, draw_bands.address, THREADS, holes=holes)
+
+        if layout not in ("rows", "solid"):
+            tools = tools._replace(fetch=getattr(fetchers, layout)(source.size, *arguments).address)
+        elif self.indexed or self.marks or (self.flips_x and layout == "rows"):
+            tools = tools._replace(fetch=fetchers.strided(source.size).address)
+        if tools.fetch or self.planes or layout == "solid" or self.target.layout != ("rows",):
+            size, (key_low, key_high) = source.format.bits // 8, self.key or (1, 0)
+            tools = tools._replace(
+                painter=paint_staged.address,
+                expand=palette.expand.address if self.indexed else 0,
+                mark=planes.marker(size).address if self.marks else 0,
+                fetched_size=size,
+                block_columns=min(_BLOCK_COLUMNS[layout], _BLOCK_COLUMNS[self.target.layout[0]]),
+                alpha_mask=source.format.alpha,
+                color_mask=source.format.color_mask,
+                key_low=key_low,
+                key_high=key_high,
+            )
+        if (source.runs == "alpha" and skips_clear) or (source.runs is not None and source.runs == self.key):
+            tools = tools._replace(painter=paint_runs.address, run_painter=tools.painter)
+        return tools
+
+
+def _is_given(name: str, plane: Any) -> bool:
+    if plane is not None and plane is not VARYING:
+        raise TypeError(f"{name} must be an array with a byte for each pixel, not {plane!r}")
+    return plane is VARYING
+
+
+def source_key(source: Kind, key: Any) -> Key:
+    if source.size == 1:
+        return key_range("key", key, 255, 255, "palette index")
+    return key_range("key", key, (1 << source.format.bits) - 1, source.format.color_mask, f"{source.format} pixel")
 
 
 remembered_ink = functools.lru_cache(maxsize=2048, typed=True)(Ink)
 
 
 def ink_for(
-    mode: Mode | str, target: Kind, source: Kind, flip_x: Any, flip_y: Any, options: Mapping[str, Any]
+    mode: Mode | str, target: Kind, source: Kind, options: Mapping[str, Any], flip_x: Any = False, flip_y: Any = False
 ) -> Ink:
     try:
         return remembered_ink(mode, target, source, flip_x, flip_y, **options)

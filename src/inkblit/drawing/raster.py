@@ -1,18 +1,23 @@
 """Pixels in memory, described so that compiled code can read and write them."""
 
+import copy
 import functools
 import itertools
-from typing import Any
+from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from inkblit.formats import NAMED, Format, find_format
 from inkblit.kernels.records import MAX_SIDE, Image, Packed
+from inkblit.kernels.staging import BLOCK
 
 Pixels = NDArray[Any]
 Rect = tuple[int, int, int, int]
 """`(x, y, width, height)`"""
+Key = tuple[int, int]
+Layout = tuple[Any, ...]
+"""`("rows",)` for pixels that a kernel can read as they are, `("solid",)`, or a fetcher's name and arguments."""
 
 
 def packed_array(role: str, pixels: Any) -> Pixels:
@@ -37,14 +42,14 @@ def format_of(role: str, pixels: Pixels, format: Format | str | None, format16: 
     return format
 
 
-def check_writable(pixels: Pixels) -> None:
+def check_writable(pixels: Pixels, role: str = "the destination") -> None:
     if not pixels.flags.writeable:
-        raise ValueError("the destination is read-only: draw on a copy")
+        raise ValueError(f"{role} is read-only: draw on a copy")
     if not pixels.flags.forc and pixels.size:
         reach = pixels.itemsize
         for stride, length in sorted(zip(map(abs, pixels.strides), pixels.shape, strict=True)):
             if length > 1 and stride < reach:
-                raise ValueError(f"the destination's strides {pixels.strides} make its pixels overlap")
+                raise ValueError(f"{role} has strides {pixels.strides}, so its pixels overlap")
             reach += stride * (length - 1)
 
 
@@ -56,10 +61,10 @@ def overlap(first: Pixels, second: Pixels) -> bool:
 class Kind:
     """All that the choice of routines needs to know about a raster. Equal kinds are one object."""
 
-    def __init__(self, format: Format, in_rows: bool) -> None:
-        self.format = format
-        self.in_rows = in_rows
-        """Whether a row's pixels are side by side, ready for a kernel."""
+    def __init__(self, format: Format, size: int, layout: Layout, runs: Key | Literal["alpha"] | None = None) -> None:
+        self.format, self.size, self.layout = format, size, layout
+        self.runs = runs
+        """What is known to be invisible outside a frozen raster's runs: alpha 0, or a key."""
 
 
 kind_of = functools.cache(Kind)
@@ -67,37 +72,59 @@ _serials = itertools.count()
 
 
 class Raster:
-    """A two-dimensional array and its record. Other kinds of source extend it."""
+    """A two-dimensional array of pixels or palette indices, and its record."""
 
-    def __init__(self, pixels: Pixels, format: Format, *more: int) -> None:
-        (height, width), (pitch, step) = pixels.shape, pixels.strides
-        if max(width, height) > MAX_SIDE:
-            raise ValueError(f"{width}x{height} pixels is past the limit of {MAX_SIDE} a side")
-        size = pixels.itemsize
-        self.pixels, self.format, self.width, self.height = pixels, format, width, height
-        self.image = Image(pixels.ctypes.data, width, height, pitch, step if width > 1 else size, size)
-        self.area = (0, 0, width, height)
-        self.kind = kind_of(format, self.image.step == size)
-        self.record = Packed((*self.image, *more))
-        self.at = self.record.at
-        self.serial, self.apart_from = next(_serials), -1
+    def __init__(self, pixels: Pixels, format: Format, palette: Pixels | None = None) -> None:
+        self.pixels, self.format, self.palette = pixels, format, palette
+        image = describe(pixels)
+        layout = ("rows",) if image.step == image.size else ("strided",)
+        self._publish(image, kind_of(format, image.size, layout))
+
+    def _publish(self, image: Image, kind: Kind) -> None:
+        if self.palette is not None:
+            self._palette_record = Packed(describe(self.palette[None]))
+            image = image._replace(palette=self._palette_record.at)
+        self.image, self.kind, self.width, self.height = image, kind, image.width, image.height
+        self.area = (0, 0, image.width, image.height)
+        self._record = Packed(image)
+        self.at, self.serial, self.apart_from = self._record.at, next(_serials), -1
+
+    def with_palette(self, palette: Pixels) -> Self:
+        recolored = copy.copy(self)
+        recolored.palette = palette
+        recolored._publish(self.image, self.kind)
+        return recolored
 
     def reads(self, target: "Raster") -> bool:
         """Whether drawing on `target` could change this. If not, `apart_from` remembers its serial."""
         if self.apart_from == target.serial:
             return False
-        if overlap(self.pixels, target.pixels):
+        if overlap(self.pixels, target.pixels) or (self.palette is not None and overlap(self.palette, target.pixels)):
             return True
         self.apart_from = target.serial
         return False
 
-    def detached(self, area: Rect) -> tuple["Raster", int, int]:
+    def detached(self, area: Rect) -> tuple["Raster", Rect]:
         """A source with its own copy of `area`, and where the area is in it."""
         u, v, width, height = area
-        return Raster(self.pixels[v : v + height, u : u + width].copy(), self.format), 0, 0
+        palette = None if self.palette is None else self.palette.copy()
+        return Raster(self.pixels[v : v + height, u : u + width].copy(), self.format, palette), (0, 0, width, height)
 
 
-def solid(word: int, format: Format, width: int, height: int) -> Raster:
-    """One pixel everywhere, in one row of memory."""
-    row = np.full(width, word, format.dtype)
-    return Raster(np.ndarray((height, width), row.dtype, row, strides=(0, row.itemsize)), format)
+class Solid(Raster):
+    """One pixel, everywhere. Staging reads a block's width of it at a time, always from the start."""
+
+    def __init__(self, word: int, format: Format) -> None:
+        self.pixels, self.format, self.palette = np.full((1, BLOCK), word, format.dtype), format, None
+        image = describe(self.pixels)._replace(width=MAX_SIDE, height=MAX_SIDE, pitch=0, step=0)
+        self._publish(image, kind_of(format, image.size, ("solid",)))
+
+
+solid = functools.lru_cache(maxsize=64)(Solid)
+
+
+def describe(array: Pixels) -> Image:
+    (height, width), (pitch, step), size = array.shape, array.strides, array.itemsize
+    if width > MAX_SIDE or height > MAX_SIDE:
+        raise ValueError(f"{width}x{height} pixels is past the limit of {MAX_SIDE} a side")
+    return Image(array.ctypes.data, width, height, pitch, step if width > 1 else size, size)

@@ -15,9 +15,7 @@ from inkblit.pixel import GREEN, Paint, Pixel
 _NO_CONSOLE = "Nothing was measured on a console."
 SNES = Engine("snes", f"Recorded from bsnes's code; a second emulator agrees. {_NO_CONSOLE}")
 GBA = Engine("gba", f"Recorded from ares's code; Mesen2's agrees. {_NO_CONSOLE}")
-PSX = Engine(
-    "psx", f"Recorded from Beetle PSX's code; DuckStation's, a close relative, agrees. {_NO_CONSOLE}"
-)
+PSX = Engine("psx", f"Recorded from Beetle PSX's code; DuckStation's, a close relative, agrees. {_NO_CONSOLE}")
 
 LEVEL = Number("level", 0, 15)
 EVA, EVB, EVY = (Number(name, 0, 31) for name in ("eva", "evb", "evy"))
@@ -53,9 +51,7 @@ _snes(
 )
 
 
-def _gba(
-    name: str, text: str, plain: Callable[..., Int], rounded: Callable[..., Int], *weights: Number
-) -> None:
+def _gba(name: str, text: str, plain: Callable[..., Int], rounded: Callable[..., Int], *weights: Number) -> None:
     """Add both families. Each function takes the two fields, white, and the weights in sixteenths."""
 
     def sixteenths(given: dict[str, Int]) -> list[Int]:

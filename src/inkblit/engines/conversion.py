@@ -1,24 +1,68 @@
-"""The formulas behind `Surface.convert` and `Surface.fill`. They are not listed as modes."""
+"""The formulas behind `Surface.convert`, `tobytes` and `fill`. They are not listed as modes."""
 
-from inkblit.engines import exact
-from inkblit.mode import Engine
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from inkblit.engines import directdraw, exact
+from inkblit.mode import Formula, Mode
+from inkblit.ops import Int, clamp
 from inkblit.options import Color
 from inkblit.pixel import Paint, Pixel, resize
 
-_ENGINE = Engine("convert", "Tested against the rules in the manual.")
+Matrix = tuple[tuple[int, ...], ...]
 
 
-def _dropping_low_bits(d: Pixel, s: Pixel) -> Paint:
-    """At the depths of `d`, from a source that may have any."""
-    a = resize(s.a, s.a_bits, d.a_bits)
+def _mode(name: str, formula: Formula, **traits: Any) -> Mode:
+    return Mode(name, formula, {}, "", "", depths=None, overwrites=True, **traits)
+
+
+def _byte(d: Pixel, s: Pixel) -> Int:
+    """The source's colour in 8 bits, premultiplied if the destination is."""
     if s.format.premultiplied == d.format.premultiplied:
-        return Paint(s.at(d.bits), a)
-    return Paint(resize(exact.reweighted(s.widened(), d.format.premultiplied, 255), 8, d.bits), a)
+        return s.at(8)
+    return exact.reweighted(s.widened(), d.format.premultiplied, 255)
 
 
-_ENGINE.add("truncate", "", lambda d, s: _dropping_low_bits(d, s)._replace(spare=0), depths=None)
-_ENGINE.add("nearest", "", lambda d, s: exact.copy(d, s)._replace(spare=0), depths=None)
-_ENGINE.add(
-    "fill", "", lambda d, s, color: _dropping_low_bits(d, color), Color(), depths=None, reads_source=False
+def _truncate(d: Pixel, s: Pixel) -> Paint:
+    c = s.at(d.bits) if s.format.premultiplied == d.format.premultiplied else _byte(d, s) >> 8 - d.bits
+    return Paint(c, resize(s.a, s.a_bits, d.a_bits))
+
+
+def _dither(narrow: Callable[[Int, Int, int], Int]) -> Mode:
+    def formula(d: Pixel, s: Pixel) -> Paint:
+        paint = _truncate(d, s)._replace(spare=0)
+        return paint._replace(c=narrow(_byte(d, s), d.word & 15, d.bits)) if d.bits < s.bits else paint
+
+    return _mode("dither", formula, channelwise=False)
+
+
+def _ordered(value: Int, threshold: Int, bits: int) -> Int:
+    # The subtraction undoes bit replication, so a colour that the format has is left as it is.
+    return (value - (value >> bits) + (threshold << 8 - bits >> 4)) >> 8 - bits
+
+
+def _playstation(value: Int, threshold: Int, bits: int) -> Int:
+    """Offsets from -4 to 3 at 5 bits, and in proportion at other depths."""
+    return clamp(value + (threshold - 4 << 8 - bits >> 3), 0, 255) >> 8 - bits
+
+
+def _swap_bytes(d: Pixel, s: Pixel) -> Paint:
+    last = d.format.bits - 8
+    swapped = replace(d, word=sum((d.word >> shift & 255) << last - shift for shift in range(0, last + 1, 8)))
+    return Paint(swapped.c, swapped.a, spare=swapped.word)
+
+
+COPY = _mode("convert", directdraw.copy)
+SWAP_BYTES = _mode("swap", _swap_bytes, channelwise=False, reads_source=False)
+FILL = Mode(
+    "fill", lambda d, s, color: _truncate(d, color), {"color": Color()}, "", "", depths=None, reads_source=False
 )
-TRUNCATE, NEAREST, FILL = _ENGINE.modes
+ROUNDINGS = {
+    "truncate": _mode("convert", lambda d, s: _truncate(d, s)._replace(spare=0)),
+    "nearest": _mode("convert", lambda d, s: exact.copy(d, s)._replace(spare=0)),
+}
+DITHERS: dict[str, tuple[Matrix, Mode]] = {
+    "bayer": (((0, 8, 2, 10), (12, 4, 14, 6), (3, 11, 1, 9), (15, 7, 13, 5)), _dither(_ordered)),
+    "psx": (((0, 4, 1, 5), (6, 2, 7, 3), (1, 5, 0, 4), (7, 3, 6, 2)), _dither(_playstation)),
+}

@@ -7,19 +7,7 @@ the source's (`straight`, `premultiplied`).
 from collections.abc import Callable
 from typing import Any
 
-from inkblit.engines.kirikiri_math import (
-    Call,
-    burn,
-    lift,
-    mix,
-    mul,
-    over_c,
-    soft,
-    u255,
-    u256,
-    union,
-    weight,
-)
+from inkblit.engines.kirikiri_math import Call, burn, lift, mix, mul, over_c, soft, u255, u256, union, weight
 from inkblit.formats import Format
 from inkblit.mode import Engine, Formula
 from inkblit.ops import Int, maximum, minimum, where, within
@@ -152,9 +140,7 @@ def multiply(d: Pixel, s: Pixel, call: Call) -> Paint:
 @_mode(COLOR_ONLY)
 def dodge(d: Pixel, s: Pixel, call: Call) -> Paint:
     """Colour dodge, ignoring alpha (ltDodge)."""
-    return _plain(
-        d, s, call, lambda d, s: minimum(255, mul(d, 65536 // maximum(1, 255 - call.fade(s)))), False
-    )
+    return _plain(d, s, call, lambda d, s: minimum(255, mul(d, 65536 // maximum(1, 255 - call.fade(s)))), False)
 
 
 @_mode(COLOR_ONLY)
@@ -212,15 +198,11 @@ def _light(d: Int, s: Int, dark: Int, call: Call) -> Int:
 
 _photoshop("normal", "Photoshop's normal (ltPsNormal).", lambda d, s, _: s)
 _photoshop("additive", "Photoshop's linear dodge (ltPsAdditive).", lambda d, s, _: minimum(255, d + s))
-_photoshop(
-    "subtractive", "Photoshop's linear burn (ltPsSubtractive).", lambda d, s, _: maximum(0, d + s - 255)
-)
+_photoshop("subtractive", "Photoshop's linear burn (ltPsSubtractive).", lambda d, s, _: maximum(0, d + s - 255))
 _photoshop("multiply", "Photoshop's multiply (ltPsMultiplicative).", lambda d, s, _: mul(d, s))
 _photoshop("screen", "Photoshop's screen (ltPsScreen).", lambda d, s, _: d + s - mul(d, s))
 _photoshop("overlay", "Photoshop's overlay (ltPsOverlay).", lambda d, s, call: _light(d, s, d < 128, call))
-_photoshop(
-    "hard_light", "Photoshop's hard light (ltPsHardLight).", lambda d, s, call: _light(d, s, s < 128, call)
-)
+_photoshop("hard_light", "Photoshop's hard light (ltPsHardLight).", lambda d, s, call: _light(d, s, s < 128, call))
 _photoshop("soft_light", "A gamma curve like soft light (ltPsSoftLight).", lambda d, s, _: soft(d, s), False)
 _photoshop("color_dodge", "Photoshop's colour dodge (ltPsColorDodge).", lambda d, s, _: lift(d, s), False)
 _photoshop("color_burn", "Photoshop's colour burn (ltPsColorBurn).", lambda d, s, _: burn(d, s), False)

@@ -7,7 +7,7 @@ import numba
 import numpy as np
 
 from inkblit.kernels.jit import Entry, Routine, inlined
-from inkblit.kernels.memory import call, claim, clear, place, read, scratch, view
+from inkblit.kernels.memory import call, claim, fill_bytes, place, read, scratch, view
 from inkblit.kernels.paint import paint
 from inkblit.kernels.records import FAR, SPRITE_BYTES, Brush, Image, Job, Sprite, Tools
 
@@ -41,19 +41,13 @@ def draw_bands(job_at: int, start: int, end: int, taken: int) -> None:
         bottom = min(top + job.rows, job.bottom)
         i, last = (np.int64(order[band]), np.int64(order[band + 1])) if job.order else (0, job.length)
         while i < last:
-            paint(
-                job.target,
-                job.brushes,
-                job.sprites + SPRITE_BYTES * (order[i] if job.order else i),
-                top,
-                bottom,
-            )
+            paint(job.target, job.brushes, job.sprites + SPRITE_BYTES * (order[i] if job.order else i), top, bottom)
             i += 1
 
 
 def _draw_together(draw_bands_at: int, job_at: int, bands: int, threads: int) -> None:
     taken = scratch(MAX_BANDS)
-    clear(taken, bands)
+    fill_bytes(taken, bands, 0)
     for index in numba.prange(threads):  # where Numba is set to fewer threads, they take turns
         thread = np.int64(index)
         call(draw_bands_at, (job_at, thread * bands // threads, (thread + 1) * bands // threads, taken))
@@ -92,7 +86,7 @@ def draw_sprite(
         return min(left, target.width), min(top, target.height), 0, 0
     if crew == ONLY_IF_SMALL and width * height >= SMALL_WORK:
         return None
-    brush, sprite = place(Brush(tools_at, source_at, tools.style, 0)), place(Sprite(0, 0, x, y, u, v, w, h))
+    brush, sprite = (place(Brush(tools_at, source_at, tools.style, 0, 0, 0)), place(Sprite(0, 0, x, y, u, v, w, h)))
     rows = height // min(8 * tools.threads, MAX_BANDS) + 1 if crew > 0 else height
     _run(Job(target_at, brush, sprite, 1, top, top + height, rows, 0), crew)
     return left, top, width, height

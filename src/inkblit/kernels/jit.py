@@ -31,6 +31,16 @@ def inlined(function: F) -> F:
     return cast(F, numba.njit(function, no_cpython_wrapper=True, forceinline=True, **LEAF))
 
 
+def named(name: str) -> Callable[[F], F]:
+    """Closures from one factory each need a name of their own: it is their symbol and their cache file."""
+
+    def rename(function: F) -> F:
+        function.__qualname__ = name
+        return function
+
+    return rename
+
+
 def vector_bytes() -> int:
     """The size of the vectors that Numba is compiling for."""
     features = cpu_target.target_context.codegen().magic_tuple()[2].split(",")
@@ -68,7 +78,7 @@ class Entry(Compiled):
 
     def loaded(self) -> Callable[..., Any]:
         # This skips Numba's dispatcher, which would double a small blit's time.
-        self.call = (self._result or self.load()).entry_point
+        self.call = cast(Callable[..., Any], (self._result or self.load()).entry_point)
         return self.call
 
 

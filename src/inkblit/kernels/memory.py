@@ -1,4 +1,4 @@
-"""Raw memory for compiled code. Addresses are plain integers, and nothing needs to be aligned."""
+"""Raw memory for compiled code. Addresses are plain integers."""
 
 from collections.abc import Callable
 from typing import Any, cast
@@ -9,7 +9,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from inkblit.kernels.records import NARROW
-from inkblit.lanes.emit import Value
+from inkblit.lanes.emit import Value, call_llvm
 
 I8, I32, I64 = (ir.IntType(bits) for bits in (8, 32, 64))
 
@@ -43,21 +43,33 @@ def read(typing: Any, record: Any, address: Any) -> Any:
     return types.NamedUniTuple(types.int64, count, cls)(record, types.int64), codegen
 
 
+def _stored_form(builder: ir.IRBuilder, record: Any, value: Value) -> Value:
+    field = I32 if record.instance_class in NARROW else I64
+    return cgutils.pack_array(builder, [builder.trunc(x, field) for x in cgutils.unpack_tuple(builder, value)])
+
+
+@primitive
+def write(typing: Any, address: Any, record: Any) -> Any:
+    def codegen(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) -> Value:
+        store_at(builder, args[0], _stored_form(builder, record, args[1]))
+        return context.get_dummy_value()
+
+    return types.void(types.int64, record), codegen
+
+
 @primitive
 def place(typing: Any, record: Any) -> Any:
     """The address of a copy of `record` on the stack."""
-    field = I32 if record.instance_class in NARROW else I64
 
     def codegen(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) -> Value:
-        values = [builder.trunc(value, field) for value in cgutils.unpack_tuple(builder, args[0])]
-        return builder.ptrtoint(cgutils.alloca_once_value(builder, cgutils.pack_array(builder, values)), I64)
+        return builder.ptrtoint(cgutils.alloca_once_value(builder, _stored_form(builder, record, args[0])), I64)
 
     return types.int64(record), codegen
 
 
 @primitive
 def view(typing: Any, address: Any, kind: Any) -> Any:
-    """`view(address, np.uint32)`: a pointer to index, for the loops that LLVM vectorises by itself."""
+    """`view(address, np.uint32)`: a pointer to index. Only for memory that is ours, and so aligned."""
     pointer = types.CPointer(kind.instance_type)
 
     def codegen(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) -> Value:
@@ -110,9 +122,28 @@ def claim(typing: Any, address: Any) -> Any:
 
 
 @primitive
-def clear(typing: Any, address: Any, size: Any) -> Any:
+def fill_bytes(typing: Any, address: Any, size: Any, value: Any) -> Any:
     def codegen(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) -> Value:
-        cgutils.memset(builder, _pointer(builder, args[0], I8, 0), args[1], 0)
+        cgutils.memset(builder, _pointer(builder, args[0], I8, 0), args[1], builder.trunc(args[2], I8))
         return context.get_dummy_value()
 
-    return types.void(types.int64, types.int64), codegen
+    return types.void(types.int64, types.int64, types.int64), codegen
+
+
+@primitive
+def allocate(typing: Any, size: Any) -> Any:
+    """For code that has no reference counts. It gives 0 if there is no memory."""
+
+    def codegen(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) -> Value:
+        return builder.ptrtoint(call_llvm(builder, "malloc", cgutils.voidptr_t, args[0]), I64)
+
+    return types.int64(types.int64), codegen
+
+
+@primitive
+def free(typing: Any, address: Any) -> Any:
+    def codegen(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) -> Value:
+        call_llvm(builder, "free", ir.VoidType(), _pointer(builder, args[0], I8, 0))
+        return context.get_dummy_value()
+
+    return types.void(types.int64), codegen

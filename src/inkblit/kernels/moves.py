@@ -1,86 +1,104 @@
-"""Copy blocks of pixels between any strides, in vectors where the pixels are side by side."""
+"""Move source pixels into a scratch block, in vectors where they are side by side.
 
+Palette indices widen to 32 bits on the way, and take a `tag` above their low byte: a palette offset.
+"""
+
+import functools
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 
-from inkblit.kernels.jit import inlined
-from inkblit.kernels.memory import load_at, primitive, store_at
-from inkblit.lanes.emit import Value, shuffle
+from inkblit.kernels.jit import inlined, named
+from inkblit.kernels.memory import fill_bytes, load_at, primitive, store_at, view
+from inkblit.lanes.emit import Value, shuffle, splat
+
+HOLE = 0x7F000000
+"""A widened index that is past the end of any palette."""
 
 
-@primitive
-def move(typing: Any, to: Any, source: Any, size: Any, count: Any, backwards: Any) -> Any:
-    """Copy `count` pixels of `size` bytes, both constants, from the lowest address of each side."""
-    if not all(isinstance(constant, types.Literal) for constant in (size, count, backwards)):
-        return None
-    kind = ir.VectorType(ir.IntType(8 * size.literal_value), count.literal_value)
-    order = list(range(kind.count))[:: -1 if backwards.literal_value else 1]
-
-    def codegen(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) -> Value:
-        pixels = load_at(builder, args[1], kind)
-        store_at(builder, args[0], shuffle(builder, pixels, pixels, order))
-        return context.get_dummy_value()
-
-    return types.void(types.int64, types.int64, size, count, backwards), codegen
+def fetched_size(size: int) -> int:
+    return 4 if size == 1 else size
 
 
-def _block_copier(size: int) -> Callable[[int, int, int, int, int, int, int], None]:
-    def copy(to: int, to_pitch: int, source: int, pitch: int, step: int, width: int, height: int) -> None:
-        """Into rows whose pixels are side by side. The last vector of a row overlaps the one before."""
-        if width >= 8 and step in (size, -size):
+def _mover(size: int, count: int, order: list[int]) -> Callable[..., Any]:
+    @primitive
+    def move(typing: Any, to: Any, source: Any, tag: Any) -> Any:
+        def codegen(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) -> Value:
+            loaded = load_at(builder, args[1], ir.VectorType(ir.IntType(8 * size), count))
+            pixels = shuffle(builder, loaded, loaded, order)
+            if size == 1:
+                tags = splat(builder, builder.trunc(args[2], ir.IntType(32)), len(order))
+                pixels = builder.or_(builder.zext(pixels, tags.type), tags)
+            store_at(builder, args[0], pixels)
+            return context.get_dummy_value()
+
+        return types.void(types.int64, types.int64, types.int64), codegen
+
+    return move
+
+
+def mover(size: int, count: int, backwards: bool = False) -> Callable[..., Any]:
+    """`move(to, source, tag)` for `count` pixels of `size` bytes. Both addresses are the lowest."""
+    return _mover(size, count, list(range(count))[:: -1 if backwards else 1])
+
+
+def repeater(size: int, count: int, times: int) -> Callable[..., Any]:
+    """Like `mover`, but it writes each pixel several times."""
+    return _mover(size, count, [i for i in range(count) for _ in range(times)])
+
+
+def _vector_copier(size: int, count: int) -> Callable[..., None]:
+    forwards, backwards, out = mover(size, count), mover(size, count, True), fetched_size(size)
+
+    @named(f"copy_by_{count}_of_{size}")
+    def copy(to: int, to_pitch: int, source: int, pitch: int, step: int, width: int, rows: int, tag: int) -> None:
+        while rows > 0:
             x = 0
-            while x < width and width < 64:  # narrow: down each column of vectors
-                x = min(x, width - 8)
-                for y in range(height):
-                    if step > 0:
-                        move(to + y * to_pitch + x * size, source + y * pitch + x * size, size, 8, False)
-                    else:
-                        move(to + y * to_pitch + x * size, source + y * pitch - (x + 7) * size, size, 8, True)
-                x += 8
-            for y in range(height if width >= 64 else 0):
-                x = 0
-                while x < width:
-                    x = min(x, width - 16)
-                    if step > 0:
-                        move(to + y * to_pitch + x * size, source + y * pitch + x * size, size, 16, False)
-                    else:
-                        move(
-                            to + y * to_pitch + x * size, source + y * pitch - (x + 15) * size, size, 16, True
-                        )
-                    x += 16
-        else:
-            for y in range(height):
-                for x in range(width):
-                    move(to + y * to_pitch + x * size, source + y * pitch + x * step, size, 1, False)
+            while x < width:
+                x = min(x, width - count)  # the last vector overlaps the one before
+                if step > 0:
+                    forwards(to + x * out, source + x * size, tag)
+                else:
+                    backwards(to + x * out, source - (x + count - 1) * size, tag)
+                x += count
+            to, source, rows = to + to_pitch, source + pitch, rows - 1
 
-    copy.__qualname__ = f"copy_{size}_byte_pixels"
     return inlined(copy)
 
 
-_copy_16, _copy_32 = _block_copier(2), _block_copier(4)
+@functools.cache
+def copier(size: int) -> Callable[..., None]:
+    """`copy(to, to_pitch, source, pitch, step, width, rows, tag)`, from any strides."""
+    wide, narrow = _vector_copier(size, 64 // fetched_size(size)), _vector_copier(size, 8)
+    one, out = mover(size, 1), fetched_size(size)
+
+    @named(f"copy_of_{size}")
+    def copy(to: int, to_pitch: int, source: int, pitch: int, step: int, width: int, rows: int, tag: int) -> None:
+        if abs(step) == size and width * out >= 64:
+            wide(to, to_pitch, source, pitch, step, width, rows, tag)
+        elif abs(step) == size and width >= 8:
+            narrow(to, to_pitch, source, pitch, step, width, rows, tag)
+        else:
+            for y in range(rows):
+                for x in range(width):
+                    one(to + y * to_pitch + x * out, source + y * pitch + x * step, tag)
+
+    return inlined(copy)
 
 
-@inlined
-def copy_block(
-    size: int, to: int, to_pitch: int, source: int, pitch: int, step: int, width: int, height: int
-) -> None:
-    if size == 4:
-        _copy_32(to, to_pitch, source, pitch, step, width, height)
-    else:
-        _copy_16(to, to_pitch, source, pitch, step, width, height)
+@functools.cache
+def hole_maker(size: int) -> Callable[[int, int, int, int], None]:
+    """`make_holes(block, cover, start, count)` marks pixels of a block as not to be drawn."""
+    word, hole = np.uint16 if size == 2 else np.uint32, HOLE if size == 1 else 0
 
+    @named(f"make_holes_of_{size}")
+    def make_holes(block: int, cover: int, start: int, count: int) -> None:
+        for i in range(start, start + count):
+            view(block, word)[i] = hole
+        if cover:
+            fill_bytes(cover + start, count, 0)
 
-@inlined
-def scatter_block(
-    size: int, to: int, to_pitch: int, to_step: int, source: int, width: int, height: int
-) -> None:
-    """The way back, from packed rows."""
-    for y in range(height):
-        for x in range(width):
-            if size == 4:
-                move(to + y * to_pitch + x * to_step, source + (y * width + x) * 4, 4, 1, False)
-            else:
-                move(to + y * to_pitch + x * to_step, source + (y * width + x) * 2, 2, 1, False)
+    return inlined(make_holes)

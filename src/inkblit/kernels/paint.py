@@ -4,6 +4,9 @@ from inkblit.kernels.jit import inlined
 from inkblit.kernels.memory import call, read
 from inkblit.kernels.records import BRUSH_BYTES, STYLE_BYTES, Brush, Image, Sprite, Style, Tools
 
+Box = tuple[int, int, int, int]
+"""Left, top, right and bottom."""
+
 
 @inlined
 def address_of(image: Image, x: int, y: int) -> int:
@@ -19,21 +22,29 @@ def source_point(sprite: Sprite, style: Style, x: int, y: int) -> tuple[int, int
 
 
 @inlined
-def paint(target_at: int, brushes: int, sprite_at: int, band_top: int, band_bottom: int) -> None:
-    target, sprite = read(Image, target_at), read(Sprite, sprite_at)
-    left, right = max(sprite.x, 0), min(sprite.x + sprite.width, target.width)
-    top, bottom = max(sprite.y, band_top), min(sprite.y + sprite.height, band_bottom)
+def paint_box(painter: int, target_at: int, brush_at: int, sprite_at: int, box: Box) -> None:
+    """Draw the part of a sprite that lies in `box`, which is inside both the sprite and the target."""
+    left, top, right, bottom = box
     if left >= right or top >= bottom:
         return
-    brush_at = brushes + sprite.brush * BRUSH_BYTES
-    brush = read(Brush, brush_at)
-    tools = read(Tools, brush.tools)
-    if tools.painter:
-        call(tools.painter, (target_at, brush_at, sprite_at, left, top, right, bottom))
+    if painter:
+        call(painter, (target_at, brush_at, sprite_at, left, top, right, bottom))
         return
+    target, brush, sprite = read(Image, target_at), read(Brush, brush_at), read(Sprite, sprite_at)
     style_at = brush.styles + sprite.style * brush.style_size
     style, source = read(Style, style_at), read(Image, brush.source)
     u, v = source_point(sprite, style, left, top)
     dst, src = address_of(target, left, top), address_of(source, u, v)
     pitch, numbers = -source.pitch if style.flip_y else source.pitch, style_at + STYLE_BYTES
-    call(tools.kernel, (right - left, bottom - top, dst, src, target.pitch, pitch, numbers, 0, 0))
+    kernel = read(Tools, brush.tools).kernel
+    call(kernel, (right - left, bottom - top, dst, src, target.pitch, pitch, numbers, 0, 0))
+
+
+@inlined
+def paint(target_at: int, brushes: int, sprite_at: int, band_top: int, band_bottom: int) -> None:
+    sprite = read(Sprite, sprite_at)
+    left, right = max(sprite.x, 0), min(sprite.x + sprite.width, read(Image, target_at).width)
+    top, bottom = max(sprite.y, band_top), min(sprite.y + sprite.height, band_bottom)
+    brush_at = brushes + sprite.brush * BRUSH_BYTES
+    painter = read(Tools, read(Brush, brush_at).tools).painter
+    paint_box(painter, target_at, brush_at, sprite_at, (left, top, right, bottom))

@@ -13,7 +13,66 @@ class Image(NamedTuple):
     """Bytes from a row to the next; like `step`, it may be negative or zero."""
     step: int
     size: int
-    """Bytes in a pixel."""
+    """Bytes in a pixel, or 1 for a palette index."""
+    palette: int = 0
+    """The address of an `Image` whose one row is the palette."""
+    detail: int = 0
+    """The address of its `Tiles`, `Affine`, `Scale` or `Runs`."""
+
+
+class Tiles(NamedTuple):
+    image: int
+    origins: int
+    """The address of each tile's first pixel, as int64."""
+    tile_count: int
+    tile_height: int
+    cells: int
+    """The address of an `Image` of `Cell`s."""
+    scroll_x: int
+    scroll_y: int
+    """The addresses of an int64 for each line."""
+    wrap: int
+
+
+class Cell(NamedTuple):
+    tile: int
+    flip_x: int
+    flip_y: int
+    palette_offset: int
+
+
+class Affine(NamedTuple):
+    image: int
+    matrices: int
+    """The address of a `Matrix` for each line."""
+    wrap: int
+
+
+class Matrix(NamedTuple):
+    """From a view's `x, y` to its source's `u, v`, with `FRACTION_BITS`."""
+
+    ux: int
+    uy: int
+    u: int
+    vx: int
+    vy: int
+    v: int
+
+
+class Scale(NamedTuple):
+    image: int
+    across: int
+    down: int
+
+
+class Runs(NamedTuple):
+    """The visible parts of an image, which is cut into strips of rows."""
+
+    strip_rows: int
+    firsts: int
+    """The address of each strip's first run's index, as int32, and then of the number of runs."""
+    ends: int
+    """The address of each run's left and right, as int32."""
 
 
 class Tools(NamedTuple):
@@ -26,9 +85,22 @@ class Tools(NamedTuple):
     threads: int
     painter: int = 0
     """A routine that takes over where the kernel cannot run straight from source to destination."""
+    run_painter: int = 0
+    """The painter that `paint_runs` hands each run to."""
     fetch: int = 0
-    """A routine that fills a scratch block with source pixels."""
+    """A routine that fills a scratch block with source pixels, or with palette indices."""
+    expand: int = 0
+    """A routine that turns those indices into colours."""
     fetched_size: int = 0
+    block_columns: int = 0
+    holes: int = 0
+    """Whether fetching also gives a cover, because a pixel of alpha 0 would not leave a hole."""
+    alpha_mask: int = 0
+    color_mask: int = 0
+    key_low: int = 1
+    key_high: int = 0
+    mark: int = 0
+    """A routine that writes the priority plane."""
 
 
 class Brush(NamedTuple):
@@ -36,9 +108,10 @@ class Brush(NamedTuple):
 
     tools: int
     source: int
-    """The address of an `Image`, or of a longer record that starts with one."""
     styles: int
-    style_size: int
+    style_size: int = 0
+    mask: int = 0
+    priority_plane: int = 0
 
 
 class Style(NamedTuple):
@@ -46,6 +119,8 @@ class Style(NamedTuple):
 
     flip_x: int = 0
     flip_y: int = 0
+    palette_offset: int = 0
+    priority: int = 0
 
 
 class Sprite(NamedTuple):
@@ -73,14 +148,16 @@ class Job(NamedTuple):
     """Where each band's sprites start, then their indices. If it is 0, each band tries them all."""
 
 
-NARROW: tuple[type, ...] = (Style, Sprite)
+NARROW: tuple[type, ...] = (Cell, Style, Sprite)
 """The records of 32-bit fields. The others have 64."""
 
 STYLE_BYTES = 4 * len(Style._fields)
 SPRITE_BYTES = 4 * len(Sprite._fields)
 BRUSH_BYTES = 8 * len(Brush._fields)
-IMAGE_BYTES = 8 * len(Image._fields)
+MATRIX_BYTES = 8 * len(Matrix._fields)
 
+FRACTION_BITS = 24
+MAX_COLORS = 1 << 16
 MAX_SIDE = 1 << 29
 FAR = 1 << 30
 """Positions are clamped to this, from where no sprite reaches any surface."""

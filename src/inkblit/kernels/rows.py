@@ -8,7 +8,7 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from inkblit.kernels.jit import Routine, vector_bytes
+from inkblit.kernels.jit import Routine, named, vector_bytes
 from inkblit.kernels.memory import I32, load_at, primitive
 from inkblit.kernels.program import Program
 from inkblit.kernels.step import Step
@@ -22,9 +22,7 @@ def _number_loader(count: int) -> Callable[..., Any]:
     @primitive
     def load_numbers(typing: Any, address: Any) -> Any:
         def codegen(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) -> Value:
-            return cgutils.pack_array(
-                builder, [load_at(builder, args[0], I32, 4 * i) for i in range(count)], I32
-            )
+            return cgutils.pack_array(builder, [load_at(builder, args[0], I32, 4 * i) for i in range(count)], I32)
 
         return types.UniTuple(types.int32, count)(types.int64), codegen
 
@@ -50,6 +48,7 @@ def row_loop(program: Program) -> Callable[..., None]:
     blend_vector, blend_rest = _stepper(program, step, whole=True), _stepper(program, step, whole=False)
     load_numbers = _number_loader(len(program.recipe.slots))
 
+    @named(f"blend_{program.digest}")
     def blend_rows(
         width: int,
         height: int,
@@ -72,7 +71,6 @@ def row_loop(program: Program) -> Callable[..., None]:
                 blend_rest((dst, src, cover), whole, width - whole, numbers)
             dst, src, cover, height = dst + dst_pitch, src + src_pitch, cover + cover_pitch, height - 1
 
-    blend_rows.__qualname__ = f"blend_{program.digest}"  # its own symbol and cache file
     return blend_rows
 
 

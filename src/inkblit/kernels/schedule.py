@@ -28,9 +28,7 @@ def draw_stack(
     threads.run(draw_job, (job.at,), kind, work)
 
 
-def draw_crowd(
-    target: Image, target_at: int, brushes: int, sprites: int, length: int, kind: Hashable
-) -> None:
+def draw_crowd(target: Image, target_at: int, brushes: int, sprites: int, length: int, kind: Hashable) -> None:
     """Any number of sprites, anywhere."""
     rows = _band_rows(target, 1)
     for start in range(0, length, CHUNK):

@@ -1,60 +1,77 @@
-"""Draw through scratch blocks, so that flips, palettes, tiles, masks and strides need no kernels of their own.
-
-A fetcher is a `Routine(tools, style, u, v, width, height, to, cover)`. It writes packed rows of the source's
-pixels from `u, v` on, in the style's directions, and if the tools say so a byte of cover for each.
-"""
-
+"""Draw through scratch blocks, so that flips, palettes, tiles and planes need no kernels of their own."""
 
 from inkblit.kernels.jit import Routine, inlined
-from inkblit.kernels.memory import call, read, scratch
-from inkblit.kernels.moves import copy_block, scatter_block
+from inkblit.kernels.memory import call, fill_bytes, read, scratch
+from inkblit.kernels.moves import mover
 from inkblit.kernels.paint import address_of, source_point
+from inkblit.kernels.planes import restrict
 from inkblit.kernels.records import STYLE_BYTES, Brush, Image, Sprite, Style, Tools
 
 BLOCK = 4096
 """Pixels in a scratch block, which has to stay in the first-level cache."""
-_BLOCK_BYTES = 4 * BLOCK + 256  # a fetcher may overrun its block by a few vectors
+_PIXEL_BYTES, _COVER_BYTES = 4 * BLOCK + 64, BLOCK + 64  # with room for a last, whole vector
 
-
-@Routine
-def fetch_pixels(
-    source_at: int, style_at: int, u: int, v: int, width: int, height: int, to: int, cover: int
-) -> None:
-    source, style = read(Image, source_at), read(Style, style_at)
-    pitch = -source.pitch if style.flip_y else source.pitch
-    step = -source.step if style.flip_x else source.step
-    copy_block(source.size, to, width * source.size, address_of(source, u, v), pitch, step, width, height)
+_move_16, _move_32 = mover(2, 1), mover(4, 1)
 
 
 @inlined
-def _blend_block(
-    target: Image, brush: Brush, sprite: Sprite, x: int, y: int, width: int, height: int
-) -> None:
+def _exchange(target: Image, home: int, block: int, width: int, height: int, back: bool) -> None:
+    """Copy between a packed block and a destination whose pixels are not side by side."""
+    for y in range(height):
+        for x in range(width):
+            there, here = home + y * target.pitch + x * target.step, block + (y * width + x) * target.size
+            to, source = (there, here) if back else (here, there)
+            if target.size == 4:
+                _move_32(to, source, 0)
+            else:
+                _move_16(to, source, 0)
+
+
+@inlined
+def _blend_block(target: Image, brush: Brush, sprite: Sprite, x: int, y: int, width: int, height: int) -> None:
     tools, style_at = read(Tools, brush.tools), brush.styles + sprite.style * brush.style_size
-    u, v = source_point(sprite, read(Style, style_at), x, y)
-    src, src_pitch = scratch(_BLOCK_BYTES), width * tools.fetched_size
-    call(tools.fetch, (brush.source, style_at, u, v, width, height, src, 0))
+    style, source = read(Style, style_at), read(Image, brush.source)
+    cover, cover_pitch = scratch(_COVER_BYTES), width
+    if tools.holes or brush.priority_plane:
+        fill_bytes(cover, width * height, 1)
+
+    u, v = source_point(sprite, style, x, y)
+    src, src_pitch = address_of(source, u, v), -source.pitch if style.flip_y else source.pitch
+    if tools.fetch:
+        src, src_pitch = scratch(_PIXEL_BYTES), width * tools.fetched_size
+        call(tools.fetch, (brush.source, style_at, u, v, width, height, src, cover if tools.holes else 0))
+    if tools.expand:
+        call(tools.expand, (brush.source, brush.tools, style.palette_offset, width * height, src, cover))
+
+    if brush.mask:
+        mask = read(Image, brush.mask)
+        if tools.holes or brush.priority_plane:
+            restrict(cover, address_of(mask, x, y), mask.pitch, width, height, 1, 255)
+        else:
+            cover, cover_pitch = address_of(mask, x, y), mask.pitch
+    if brush.priority_plane:
+        plane = read(Image, brush.priority_plane)
+        levels = address_of(plane, x, y)
+        restrict(cover, levels, plane.pitch, width, height, 0, style.priority)
+        if tools.mark:
+            call(tools.mark, (brush.tools, src, cover, levels, plane.pitch, width, height, style.priority))
+
     home = address_of(target, x, y)
     dst, dst_pitch = home, target.pitch
     if target.step != target.size:
-        dst, dst_pitch = scratch(_BLOCK_BYTES), width * target.size
-        copy_block(target.size, dst, dst_pitch, home, target.pitch, target.step, width, height)
-    call(tools.kernel, (width, height, dst, src, dst_pitch, src_pitch, style_at + STYLE_BYTES, 0, 0))
+        dst, dst_pitch = scratch(_PIXEL_BYTES), width * target.size
+        _exchange(target, home, dst, width, height, False)
+    call(tools.kernel, (width, height, dst, src, dst_pitch, src_pitch, style_at + STYLE_BYTES, cover, cover_pitch))
     if dst != home:
-        scatter_block(target.size, home, target.pitch, target.step, dst, width, height)
+        _exchange(target, home, dst, width, height, True)
 
 
 @Routine
-def paint_staged(
-    target_at: int, brush_at: int, sprite_at: int, left: int, top: int, right: int, bottom: int
-) -> None:
-    target, sprite = read(Image, target_at), read(Sprite, sprite_at)
-    brush = read(Brush, brush_at)
-    source = read(Image, brush.source)
+def paint_staged(target_at: int, brush_at: int, sprite_at: int, left: int, top: int, right: int, bottom: int) -> None:
+    target, brush, sprite = read(Image, target_at), read(Brush, brush_at), read(Sprite, sprite_at)
     columns, rows = right - left, bottom - top
     if columns * rows > BLOCK:
-        transposed = abs(target.step) > abs(target.pitch) or abs(source.step) > abs(source.pitch) > 0
-        columns = min(columns, 64 if transposed else 512)
+        columns = min(columns, read(Tools, brush.tools).block_columns)
         rows = BLOCK // columns
     y = top
     while y < bottom:

@@ -81,7 +81,5 @@ class Step:
 
     def _all_alpha(self, name: str, pixels: Value, solid: int) -> Value:
         builder, mask = self.builder, self.formats[name].alpha
-        wrong = builder.icmp_unsigned(
-            "!=", builder.and_(pixels, pixels.type(mask)), pixels.type(mask * solid)
-        )
+        wrong = builder.icmp_unsigned("!=", builder.and_(pixels, pixels.type(mask)), pixels.type(mask * solid))
         return cgutils.is_null(builder, builder.bitcast(wrong, ir.IntType(getattr(pixels.type, "count", 1))))

@@ -1,0 +1,100 @@
+"""How one call draws: its mode and options, with arrays of them for its sprites and planes for its pixels."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from inkblit.drawing.ink import PLANES, STYLE_OPTIONS, Ink, ink_for
+from inkblit.drawing.raster import Kind, Pixels, Raster, check_writable, describe, overlap
+from inkblit.engines import find_mode
+from inkblit.kernels import records
+from inkblit.kernels.records import Packed
+from inkblit.mode import Mode
+from inkblit.options import Number, Pair
+from inkblit.recipe import VARYING
+
+
+class Manner:
+    """A call's options, apart from any source or destination. With `count`, some may be one for each sprite."""
+
+    def __init__(
+        self, mode: Mode | str, flip_x: Any, flip_y: Any, options: Mapping[str, Any], count: int | None = None
+    ) -> None:
+        self.mode = find_mode(mode)
+        given = {"flip_x": flip_x, "flip_y": flip_y, **options}
+        self.planes = {name: given[name] for name in PLANES if isinstance(given.get(name), np.ndarray)}
+        self.columns: dict[str, Pixels] = {}
+        for name, value in given.items():
+            option = STYLE_OPTIONS.get(name) or self.mode.options.get(name)
+            is_many = isinstance(value, list | tuple | range) or (hasattr(value, "shape") and value.shape != ())
+            if count is not None and is_many and isinstance(option, Number) and not isinstance(option, Pair):
+                self.columns[name] = _column(option, value, count)
+            elif is_many and name not in self.planes:
+                given[name] = tuple(value)  # a key or weights, safe from later changes
+        given |= dict.fromkeys([*self.planes, *self.columns], VARYING)
+        self._flips, self._options = (given.pop("flip_x"), given.pop("flip_y")), given
+
+    def ink(self, target: Kind, source: Kind) -> Ink:
+        return ink_for(self.mode, target, source, self._options, *self._flips)
+
+
+def _column(option: Number, value: Any, count: int) -> Pixels:
+    column = np.asarray(value)
+    if column.shape != (count,):
+        raise ValueError(unequal_lengths(option.name, column.shape, count))
+    if count and not (column.dtype.kind in "biu" and option.lo <= column.min() and column.max() <= option.hi):
+        for row, number in enumerate(value.tolist() if isinstance(value, np.ndarray) else value):
+            try:
+                option.check(number)
+            except (TypeError, ValueError) as error:
+                raise type(error)(f"row {row}: {error}") from None
+    return column.astype(np.uint32)
+
+
+def unequal_lengths(name: str, shape: tuple[int, ...], count: int) -> str:
+    row = f"row {min(shape[0], count)}: " if shape and shape[0] != count else ""
+    return f"{row}{name} has shape {shape}, but there are {count} positions"
+
+
+class Brush:
+    """A manner between one source and one destination. It keeps alive all that its record points to."""
+
+    def __init__(self, target: Raster, source: Raster, manner: Manner) -> None:
+        self.target, self.source, self.manner = target, source, manner
+        self.ink = ink = manner.ink(target.kind, source.kind)
+        self._styles: Pixels | None = None
+        if manner.columns:
+            count = len(next(iter(manner.columns.values())))
+            self._styles = np.tile(np.array(ink.style, np.uint32), (count, 1))
+            for name, column in manner.columns.items():
+                self._styles[:, [*STYLE_OPTIONS, *ink.recipe.slots].index(name)] = column
+        self._planes = {
+            name: _plane(name, plane, target, name == "priority_plane" and bool(ink.marks))
+            for name, plane in manner.planes.items()
+        }
+        self._plane_records = {name: Packed(describe(plane)) for name, plane in self._planes.items()}
+
+    def record(self) -> records.Brush:
+        """Compiles whatever is not compiled yet."""
+        styles = (self.ink.style_record.at, 0)
+        if self._styles is not None:
+            styles = (self._styles.ctypes.data, self._styles.strides[0])
+        planes = {name: record.at for name, record in self._plane_records.items()}
+        return records.Brush(self.ink.at, self.source.at, *styles, **planes)
+
+
+def _plane(name: str, plane: Pixels, target: Raster, written: bool) -> Pixels:
+    shape = (target.height, target.width)
+    if plane.dtype not in (np.uint8, np.bool) or (written and plane.dtype != np.uint8):
+        raise TypeError(f"{name} has dtype {plane.dtype}, but must be uint8{'' if written else ' or bool'}")
+    if plane.shape != shape:
+        raise ValueError(f"{name} has shape {plane.shape}, but the destination's is {shape}")
+    if overlap(plane, target.pixels):
+        raise ValueError(f"{name} shares memory with the destination: pass a copy")
+    side_by_side = describe(plane).step == 1
+    if written:
+        check_writable(plane, name)
+        if not side_by_side:
+            raise ValueError(f"{name} is to be written, so the bytes of each row must be side by side")
+    return plane if side_by_side else plane.copy()

@@ -1,0 +1,60 @@
+"""`pixel_function` and `span_function`: any mode, inside the caller's own `@njit` loop."""
+
+from collections.abc import Callable
+from typing import Any
+
+from inkblit.arrays import usual_src_format
+from inkblit.engines import find_mode
+from inkblit.formats import Format, find_format
+from inkblit.kernels.embedded import Form, pixel_blender, span_blender
+from inkblit.mode import Mode
+from inkblit.options import REQUIRED, Number, whole_number
+from inkblit.recipe import VARYING, settle
+
+
+def pixel_function(
+    mode: Mode | str, format: Format | str, *, src_format: Format | str | None = None, **fixed: Any
+) -> Callable[..., int]:
+    """`f(dst, src, *numbers) -> pixel`, for compiled code or plain Python.
+
+    `numbers` are the mode's numeric options that are not `fixed`, in the order of `mode.options`, and may
+    change on every call. `f.numbers` names them. Those with defaults may be left off the end.
+    """
+    return pixel_blender(_forms(mode, format, src_format, fixed, False))
+
+
+def span_function(
+    mode: Mode | str,
+    format: Format | str,
+    *,
+    src_format: Format | str | None = None,
+    masked: bool = False,
+    **fixed: Any,
+) -> Callable[..., None]:
+    """`f(dst_row, src_row, *numbers)`, in place and in vectors, with `numbers` as for `pixel_function`.
+
+    Rows are one-dimensional arrays of equal length; `src_row` may be `None` if the mode reads no source.
+    If `masked`, it is `f(dst_row, src_row, mask_row, *numbers)`, and a zero byte leaves its pixel alone.
+    """
+    return span_blender(_forms(mode, format, src_format, fixed, bool(whole_number("masked", masked, 0, 1))))
+
+
+def _forms(
+    mode: Mode | str, format: Format | str, src_format: Format | str | None, fixed: dict[str, Any], masked: bool
+) -> list[Form]:
+    """A form for each count of numbers that a call may have, fewest first."""
+    mode, format = find_mode(mode), find_format(format)
+    src_format = usual_src_format(format) if src_format is None else find_format(src_format)
+    free = [option for name, option in mode.options.items() if isinstance(option, Number) and name not in fixed]
+    fewest = max((i + 1 for i, option in enumerate(free) if option.default is REQUIRED), default=0)
+    forms: list[Form] = []
+    for count in range(fewest, len(free) + 1):
+        varying = {option.name: VARYING for option in free[:count]}
+        try:
+            recipe, numbers = settle(mode, format, src_format, fixed | varying, masked)
+        except ValueError:
+            if not forms:
+                raise
+            break  # the mode does not take that option between these formats
+        forms.append(Form(recipe, numbers, tuple(slot for option in free[:count] for slot in option.slots)))
+    return forms
