@@ -111,9 +111,7 @@ def assert_ideal(blend, mode, format, src_format, opacity, count):
     rows = []
     for da, sa in [(None, None), (None, 0), (None, 1), (1, None), (0, None)]:
         pairs = [(pixel(rng, format, da), pixel(rng, src_format, sa)) for _ in range(count)]
-        rows += [(*pair, ideal(*pair, mode, format, src_format, **options)) for pair in pairs] * (
-            160 // count
-        )
+        rows += [(*pair, ideal(*pair, mode, format, src_format, **options)) for pair in pairs] * (160 // count)
     dst, src, expected = np.array(rows).T
     dst, src = dst.astype(format.dtype), src.astype(src_format.dtype)
     result = blend(dst, src, mode, format=format, src_format=src_format, **options)

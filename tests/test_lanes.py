@@ -135,9 +135,7 @@ def assert_compiled_right(tree, format):
             assert word == back & 0xFF000000 | r << 16 | g << 8 | b
 
 
-SEEDED = settings(
-    derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
-)
+SEEDED = settings(derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow])
 
 
 def fits(tree):

@@ -93,10 +93,7 @@ def widen(words, format):
 
 def narrow(argb, format):
     fields = zip((*masks(format), format.alpha), (24, 16, 8, 32), strict=True)
-    return sum(
-        (argb >> top - mask.bit_count() & (1 << mask.bit_count()) - 1) * (mask & -mask)
-        for mask, top in fields
-    )
+    return sum((argb >> top - mask.bit_count() & (1 << mask.bit_count()) - 1) * (mask & -mask) for mask, top in fields)
 
 
 def assert_fields(mode, formats, expected):
@@ -108,9 +105,7 @@ def assert_fields(mode, formats, expected):
         dst, src = pixels(format, src_format)
         wide, word = widen(src, src_format), dst.astype(np.int64) & ~format.color_mask
         for mask, shift in zip(masks(format), (16, 8, 0), strict=True):
-            new = expected(
-                field(dst, mask), wide >> shift & 255, wide >> 24, mask.bit_count(), shift, **options
-            )
+            new = expected(field(dst, mask), wide >> shift & 255, wide >> 24, mask.bit_count(), shift, **options)
             word |= new * (mask & -mask)
         result = blend(dst, src, mode, format, src_format, **options)
         assert np.array_equal(result, word), (format, src_format, options)
@@ -150,9 +145,7 @@ def test_spare_bits_are_kept_and_never_read(mode):
             continue  # bit 15 has a meaning there
         dst, src = pixels(format, src_format)
         result = blend(dst, src, mode, format, src_format, **options)
-        flipped = blend(
-            dst ^ format.spare_mask, src ^ src_format.spare_mask, mode, format, src_format, **options
-        )
+        flipped = blend(dst ^ format.spare_mask, src ^ src_format.spare_mask, mode, format, src_format, **options)
         assert np.all((result ^ dst) & format.spare_mask == 0), (format, src_format, options)
         assert np.all(result ^ flipped == format.spare_mask), (format, src_format, options)
 
@@ -162,9 +155,7 @@ def test_keys_choose_which_pixels_are_drawn(mode):
     for format, src_format, options in random.Random(mode).sample(list(some_calls(mode)), 3):
         dst, src = pixels(format, src_format)
         d, s = dst & format.color_mask, src & src_format.color_mask
-        key, dst_key = (
-            words[np.argsort(colors)[[64, 192]]].tolist() for words, colors in [(src, s), (dst, d)]
-        )
+        key, dst_key = (words[np.argsort(colors)[[64, 192]]].tolist() for words, colors in [(src, s), (dst, d)])
         keyed = (s >= key[0] & src_format.color_mask) & (s <= key[1] & src_format.color_mask)
         allowed = (d >= dst_key[0] & format.color_mask) & (d <= dst_key[1] & format.color_mask)
         plain = blend(dst, src, mode, format, src_format, **options)
@@ -295,13 +286,17 @@ def test_what_a_bad_option_says(mode, options, error, message):
     ("mode", "good", "bad"),
     [
         ("exact.over", {"opacity": 1}, {"opacity": 1.0}),
-        ("exact.over", {"key": (1, 2)}, {"key": (1.0, 2.0)}),
-        ("sphere.blend_colors_weighted", {"weights": (1, 2)}, {"weights": (1.0, 2.0)}),
+        ("exact.over", {"key": 1}, {"key": 1.0}),
+        ("sphere.blend_colors_weighted", {"weights": (1, 2)}, {"weights": (1.5, 2.0)}),
     ],
 )
 def test_a_float_is_refused_even_after_an_equal_integer(mode, good, bad):
     ib.blend(np.zeros(8, np.uint32), 0xFFFFFFFF, mode, **good)
     assert_refused(mode, (TypeError, ValueError), "integer", **bad)
+
+
+def test_whole_floats_in_a_pair_count_as_integers():
+    assert ib.blend(np.uint32(0), 90, "sphere.blend_colors_weighted", weights=(14.0, 7.0), key=(3.0, 4.0)) == 30
 
 
 # Kirikiri
@@ -314,9 +309,7 @@ def profiles_differ(name, dst_alpha, opacity):
         return color | alpha * (dst_alpha == "ignore" and name != "ps_color_dodge5")
     if not full:
         differences = {
-            "ignore": dict.fromkeys(
-                ["opaque", "cross_fade", "alpha", "multiply", "color_map", "color_map65"], alpha
-            )
+            "ignore": dict.fromkeys(["opaque", "cross_fade", "alpha", "multiply", "color_map", "color_map65"], alpha)
             | dict.fromkeys(["additive_alpha", "screen"], color | alpha),
             "straight": {"opaque": alpha},
             "premultiplied": dict.fromkeys(["opaque", "color_map", "color_map65"], color)
@@ -350,8 +343,7 @@ def test_kirikiris_profiles_differ_just_where_listed(name):
 def test_kirikiri_never_reads_the_colours_top_byte(mode):
     for dst_alpha in MODES[mode].options["dst_alpha"].values:
         clear, solid = (
-            blend(*probe(), mode, color=top | 0x3080F0, opacity=200, dst_alpha=dst_alpha)
-            for top in (0, 0xFF000000)
+            blend(*probe(), mode, color=top | 0x3080F0, opacity=200, dst_alpha=dst_alpha) for top in (0, 0xFF000000)
         )
         assert np.array_equal(clear, solid)
 
@@ -370,8 +362,7 @@ def test_kirikiris_default_leaves_an_opaque_picture_opaque(format):
 
 def test_the_portable_screen_fades_to_a_negative():
     simd, portable = (
-        blend(*probe(), f"{profile}.screen", opacity=254, dst_alpha="ignore")
-        for profile in ("kirikiri", "kirikiri_c")
+        blend(*probe(), f"{profile}.screen", opacity=254, dst_alpha="ignore") for profile in ("kirikiri", "kirikiri_c")
     )
     assert np.array_equal(portable, ~simd & 0xFFFFFF)
 
@@ -460,9 +451,7 @@ def test_sphere_colour_mask_on_16_bit_fields():
 @pytest.mark.parametrize("mode", [name for name in named("sphere.surface") if MODES[name].options])
 def test_a_white_mask_on_a_surface_is_no_mask(mode):
     for mask_mode in MODES[mode].options["mask_mode"].values:
-        assert np.array_equal(
-            blend(*probe(), mode, color=0xFFFFFFFF, mask_mode=mask_mode), blend(*probe(), mode)
-        )
+        assert np.array_equal(blend(*probe(), mode, color=0xFFFFFFFF, mask_mode=mask_mode), blend(*probe(), mode))
 
 
 @pytest.mark.parametrize("weights", [(1 << 22, 1 << 22), ((1 << 22) - 1, 1), (3, 1 << 22), (5, -(1 << 22))])
@@ -503,9 +492,7 @@ def test_alpha5_on_any_masks(format):
     for opacity, w in [(7, 0), (8, 1), (128, 16), (254, 31), (255, 32)]:
         result = blend(dst, src, "directdraw.alpha5", format, opacity=opacity)
         for mask in masks(format):
-            assert np.array_equal(
-                field(result, mask), (field(src, mask) * w + field(dst, mask) * (32 - w)) >> 5
-            )
+            assert np.array_equal(field(result, mask), (field(src, mask) * w + field(dst, mask) * (32 - w)) >> 5)
 
 
 @pytest.mark.parametrize("format", SCREENS16, ids=str)

@@ -6,6 +6,7 @@ import numpy as np
 
 from inkblit.lanes import expr
 from inkblit.lanes.expr import Expr, Int
+from inkblit.lanes.integers import integers
 
 __all__ = ["Int", "clamp", "lookup", "maximum", "minimum", "where", "within"]
 
@@ -15,10 +16,7 @@ def _traced(*values: Int) -> bool:
 
 
 def _plain(value: Any) -> Int:
-    """NumPy's scalars and booleans as the integers that Python would have."""
-    if isinstance(value, Expr):
-        return value
-    return value.astype(np.int64, copy=False) if np.ndim(value) else int(value)
+    return value if isinstance(value, Expr) else integers(value)
 
 
 def minimum(x: Int, y: Int) -> Int:

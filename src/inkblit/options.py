@@ -17,6 +17,11 @@ def whole_number(name: str, value: Any, lo: int, hi: int, span: str = "") -> int
     raise error(f"{name} must be an integer in {span or f'{lo}..{hi}'}, not {value!r}")
 
 
+def if_whole(part: Any) -> Any:
+    """In a pair, 2.0 counts as 2: equal tuples must mean the same, as they share a remembered ink."""
+    return int(part) if isinstance(part, float | np.floating) and part.is_integer() else part
+
+
 @dataclass(frozen=True)
 class Number:
     """An integer that is read at run time, so that changing it compiles nothing."""
@@ -70,6 +75,7 @@ class Pair(Number):
     def check(self, value: Any) -> tuple[int, ...]:
         if np.shape(value) != (2,):
             raise TypeError(f"{self.name} must be a pair of integers, not {value!r}")
+        value = tuple(map(if_whole, value))
         if any(isinstance(part, float | np.floating) for part in value):
             raise ValueError(f"{self.name} must be integers, not {value!r}: scale both to whole numbers")
         return tuple(whole_number(self.name, part, self.lo, self.hi) for part in value)

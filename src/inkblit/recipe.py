@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inkblit.formats import ARGB8888, Format
+from inkblit.lanes.integers import integers
 from inkblit.mode import Mode
 from inkblit.ops import Int, where
-from inkblit.options import REQUIRED, Choice, Color, Number, Pair, whole_number
+from inkblit.options import REQUIRED, Choice, Color, Number, Pair, if_whole, whole_number
 from inkblit.pixel import BLUE, GREEN, RED, Paint, Pixel, pack
 
 Words = Mapping[str, Int]
@@ -85,8 +86,8 @@ class Recipe:
 
     def reference(self, dst: Any, src: Any, numbers: tuple[Int, ...]) -> NDArray[Any]:
         """The formula run by NumPy, which compiled code is tested against."""
-        words = dict(zip(self.slots, numbers, strict=True))
-        words |= {"dst": np.asarray(dst, np.int64), "src": np.asarray(src, np.int64)}
+        given = zip(("dst", "src", *self.slots), (dst, src, *numbers), strict=True)
+        words = {name: integers(value) for name, value in given}
         result = self.guard(words, self.by_planes(words, {}))
         shape = np.broadcast_shapes(*map(np.shape, words.values()))
         return np.broadcast_to(result, shape).astype(self.format.dtype)
@@ -149,7 +150,10 @@ def key_range(name: str, key: Any, limit: int, color_mask: int, kind: str) -> tu
     ends = key if isinstance(key, list | tuple) or np.ndim(key) else (key, key)
     if len(ends) != 2:
         raise TypeError(f"{name} must be one {kind} or a [low, high] pair, not {key!r}")
-    lo, hi = (whole_number(name, end, 0, limit, f"0..{limit:#x} (one {kind})") for end in ends)
+    lo, hi = (
+        whole_number(name, end if ends is not key else if_whole(end), 0, limit, f"0..{limit:#x} (one {kind})")
+        for end in ends
+    )
     if lo > hi and lo & color_mask > hi & color_mask:
         raise ValueError(f"{name} must be [low, high], but {lo:#x} is above {hi:#x}")
     return lo & color_mask, hi & color_mask

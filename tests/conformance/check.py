@@ -12,9 +12,7 @@ import numpy as np
 
 from tests.conformance import inputs
 
-CASES = {
-    path.stem: json.loads(path.read_text())["cases"] for path in sorted(Path(__file__).parent.glob("*.json"))
-}
+CASES = {path.stem: json.loads(path.read_text())["cases"] for path in sorted(Path(__file__).parent.glob("*.json"))}
 
 
 @functools.cache

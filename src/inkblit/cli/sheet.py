@@ -51,9 +51,7 @@ def sheet(
     corner = (behind.width - before.width) // 2, (behind.height - before.height) // 2
     alone = Image.new("RGBA", behind.size)
     alone.paste(before, corner)
-    groups = {
-        "inputs": [Tile(to_image(screen), f"back, {screen.format}"), Tile(alone, f"front, {sprite.format}")]
-    }
+    groups = {"inputs": [Tile(to_image(screen), f"back, {screen.format}"), Tile(alone, f"front, {sprite.format}")]}
     with working_through(chosen, "Compiling and drawing") as each:
         for mode in each:
             options, result = demo_options(mode, screen.format, sprite.format), screen.copy()

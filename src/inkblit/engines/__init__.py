@@ -1,5 +1,8 @@
 """The built-in modes. Each engine's module holds formulas and nothing else."""
 
+import copyreg
+from typing import Any
+
 from inkblit.engines import consoles, directdraw, exact, kirikiri, mmf2, sphere
 from inkblit.messages import unknown
 from inkblit.mode import Mode
@@ -31,3 +34,11 @@ def find_mode(mode: Mode | str) -> Mode:
     if mode not in _BY_NAME:
         raise ValueError(unknown("mode", mode, _BY_NAME))
     return _BY_NAME[mode]
+
+
+def _pickled(mode: Mode) -> tuple[Any, ...]:
+    """A built-in mode's formula is a closure, so it goes by name."""
+    return (find_mode, (mode.name,)) if _BY_NAME.get(mode.name) is mode else (Mode, tuple(vars(mode).values()))
+
+
+copyreg.pickle(Mode, _pickled)

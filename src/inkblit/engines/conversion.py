@@ -29,6 +29,10 @@ def _truncate(d: Pixel, s: Pixel) -> Paint:
     return Paint(c, resize(s.a, s.a_bits, d.a_bits))
 
 
+def _fill(d: Pixel, s: Pixel, color: Pixel) -> Paint:
+    return _truncate(d, color)
+
+
 def _dither(narrow: Callable[[Int, Int, int], Int]) -> Mode:
     def formula(d: Pixel, s: Pixel) -> Paint:
         paint = _truncate(d, s)._replace(spare=0)
@@ -55,9 +59,7 @@ def _swap_bytes(d: Pixel, s: Pixel) -> Paint:
 
 COPY = _mode("convert", directdraw.copy)
 SWAP_BYTES = _mode("swap", _swap_bytes, channelwise=False, reads_source=False)
-FILL = Mode(
-    "fill", lambda d, s, color: _truncate(d, color), {"color": Color()}, "", "", depths=None, reads_source=False
-)
+FILL = Mode("fill", _fill, {"color": Color()}, "", "", depths=None, reads_source=False)
 ROUNDINGS = {
     "truncate": _mode("convert", lambda d, s: _truncate(d, s)._replace(spare=0)),
     "nearest": _mode("convert", lambda d, s: exact.copy(d, s)._replace(spare=0)),

@@ -10,8 +10,7 @@ from inkblit.pixel import Paint, Pixel, resize
 
 ENGINE = Engine(
     "mmf2",
-    "Not recorded from MMF2. The rounding of `opacity` and `color`, and the 16-bit rules, are this "
-    "project's choice. The effect follows",
+    "Not recorded from MMF2. The rounding of `opacity` and `color`, and the 16-bit rules, are this project's choice.",
 )
 SDK = "Clickteam's SDK header and runtime ports."
 WIKI = "the FusionWiki page; Clickteam's shaders agree on solid pixels."
@@ -28,7 +27,7 @@ def _ink(name: str, text: str, basis: str, effect: Effect, *more: Option, **trai
         return Paint(within(e * w + d.c * (256 - w), 0, d.max << 8) >> 8)
 
     options = (*more, OPACITY, Color(default=0xFFFFFFFF), Choice("transparent", (True, False), True))
-    evidence = f"{ENGINE.evidence} {basis}"
+    evidence = f"{ENGINE.evidence} The effect follows {basis}"
     ENGINE.add(name, text, formula, *options, evidence=evidence, depths=fields_of_16_bit_screens, **traits)
 
 
