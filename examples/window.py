@@ -1,0 +1,38 @@
+"""What the examples with a window share: their command line, and the loop that shows their frames."""
+
+import argparse
+import itertools
+
+RATE = 60
+
+
+def run(title, screen, draw):
+    """Show what `draw(seconds)` puts on `screen`, an xrgb8888 surface: in a window, or with -o, in a file."""
+    parser = argparse.ArgumentParser(description=title)
+    choice = parser.add_mutually_exclusive_group()
+    choice.add_argument("-o", "--output", metavar="FILE", help="write the first frame instead of opening a window")
+    choice.add_argument("--frames", type=int, metavar="N", help="close the window after N frames")
+    args = parser.parse_args()
+    if args.output:
+        draw(0)
+        screen.save(args.output)
+    else:
+        show(title, screen, draw, args.frames)
+
+
+def show(title, screen, draw, frames=None):
+    import pygame  # here, so that writing a file works without it
+
+    pygame.display.init()
+    window, clock = pygame.display.set_mode(screen.size), pygame.time.Clock()
+    shared = pygame.image.frombuffer(screen.pixels, screen.size, "BGRA")
+    shared.set_alpha(None)  # the fourth byte of xrgb8888 is not an alpha
+    for frame in itertools.islice(itertools.count(), frames):
+        if any(event.type == pygame.QUIT for event in pygame.event.get()):
+            break
+        draw(frame / RATE)
+        window.blit(shared, (0, 0))
+        pygame.display.flip()
+        pygame.display.set_caption(f"{title}: {clock.get_fps():.0f} frames a second")
+        clock.tick(RATE)
+    pygame.quit()

@@ -1,0 +1,235 @@
+"""The programs in examples/, and the console recipes of docs/emulators.md."""
+
+import importlib
+
+import numpy as np
+import pytest
+from PIL import Image, ImageSequence
+
+import inkblit as ib
+from tests.processes import ROOT, run_python
+from tests.test_docs import blocks
+
+EXAMPLES, GUIDE = ROOT / "examples", ROOT / "docs" / "emulators.md"
+
+
+def example(name):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(EXAMPLES)
+        return importlib.import_module(name)
+
+
+def run_example(name, folder, *arguments, first="sys.modules['pygame'] = None"):
+    """As a command, where by default pygame cannot be imported."""
+    path = str(EXAMPLES / f"{name}.py")
+    program = [
+        "import runpy, sys",
+        f"sys.path[0], sys.argv[1:] = {str(EXAMPLES)!r}, {arguments!r}",
+        first,
+        f"runpy.run_path({path!r}, run_name='__main__')",
+    ]
+    run_python("\n".join(program), folder, SDL_VIDEODRIVER="dummy")
+
+
+def colors(image):
+    return np.asarray(image.convert("RGB"), int)
+
+
+def read(path):
+    with Image.open(path) as image:
+        return colors(image)
+
+
+# The examples with a window
+
+PHOTOGRAPH_EACH_FRAME = """
+import itertools, pygame
+numbers = itertools.count()
+pygame.display.flip = lambda: pygame.image.save(pygame.display.get_surface(), f"shown{next(numbers)}.bmp")
+"""
+
+
+@pytest.mark.parametrize(("name", "moves"), [("visual_novel", False), ("sprite_storm", True)])
+def test_the_file_the_window_and_the_docs_show_one_picture(name, moves, tmp_path):
+    run_example(name, tmp_path, "-o", "out.png")
+    run_example(name, tmp_path, "--frames", "3", first=PHOTOGRAPH_EACH_FRAME)
+    written, shown = read(tmp_path / "out.png"), [read(path) for path in sorted(tmp_path.glob("shown*.bmp"))]
+    assert [np.array_equal(frame, written) for frame in shown] == [True, not moves, not moves]
+    # Not to the bit: the art is painted in floats, and Pillow's font varies with FreeType.
+    assert np.abs(written - read(ROOT / "docs" / "images" / f"{name}.png")).mean() < 2
+
+
+def test_the_novels_batch_equals_its_layers_drawn_one_at_a_time_and_unfrozen(monkeypatch):
+    novel, batch = example("visual_novel"), ib.Batch()
+    together, apart = (ib.Surface.new(novel.lake.SIZE) for _ in range(2))
+    for onto in (batch, apart):
+        novel.add_scenery(onto)
+        novel.add_message(onto, novel.SPEAKER, novel.LINE)
+        monkeypatch.setattr(ib.Surface, "freeze", ib.Surface.copy)
+    together.draw(batch)
+    assert np.array_equal(together.pixels, apart.pixels)
+
+
+@pytest.mark.parametrize("seconds", [0, 7.3, 86_400])
+def test_the_storm_keeps_raging(seconds):
+    storm = example("sprite_storm")
+    positions, areas, opacity = storm.Storm().at(seconds)
+    screen = ib.Surface.new(storm.SIZE)
+    screen.blits(storm.islands.petals(), positions, area=areas, opacity=opacity)
+    assert len(positions) == 10_000
+    assert np.count_nonzero(screen.pixels) > screen.pixels.size / 5
+
+
+# Console arithmetic in plain NumPy, on arrays whose last axis is red, green and blue in 0..31
+
+
+def fields(bgr555):
+    return np.asarray(bgr555, int)[..., None] >> [0, 5, 10] & 31
+
+
+def widened(field):
+    return field << 3 | field >> 2
+
+
+def gba_alpha(back, front, eva, evb):
+    return np.minimum((front * np.minimum(eva, 16) + back * np.minimum(evb, 16)) >> 4, 31)
+
+
+def gba_darken(front, evy):
+    return front * (16 - np.minimum(evy, 16)) >> 4
+
+
+def choose(condition, yes, no):
+    return np.where(condition[..., None], yes, no)
+
+
+# The scanline renderer
+
+
+def whole_frame(scanline, video, lines, sprites):
+    """What `render` draws, a layer at a time instead of a line at a time."""
+    y, x = np.indices((scanline.HEIGHT, scanline.WIDTH))
+    r, palette, is_floor = lines[y], fields(video.palette), y >= scanline.HORIZON
+
+    skyline = np.block([[video.tiles[number] for number in row] for row in video.tile_map])
+    tile = np.where(is_floor, 0, skyline[y % len(skyline), (x + r["scroll"]) % skyline.shape[1]])
+    frame = choose(tile > 0, palette[tile], fields(r["backdrop"]))
+
+    u, v = ((r[start] + x * r[step]) // scanline.ONE % len(video.floor) for start, step in [("u", "du"), ("v", "dv")])
+    fog = r["fog"][..., None]
+    frame = choose(is_floor, gba_alpha(frame, palette[video.floor[v, u]], 16 - fog, fog), frame)
+
+    in_front = np.where(is_floor | (tile > 0), scanline.SCENERY, scanline.BACKDROP)
+    for number, left, top, priority, eva, evb in sprites.tolist():
+        shape = np.pad(video.shapes[number], 1)
+        index = shape[(y - top + 1).clip(0, len(shape) - 1), (x - left + 1).clip(0, shape.shape[1] - 1)]
+        shows = (index > 0) & (priority >= in_front)
+        frame = choose(shows, gba_alpha(frame, palette[index], eva, evb), frame)
+        in_front[shows] = priority
+
+    frame = choose((r["left"] <= x) & (x < r["right"]), frame, gba_darken(frame, r["shade"][..., None]))
+    return gba_darken(frame, r["fade"][..., None])
+
+
+def test_every_frame_of_the_gif_equals_plain_numpy(tmp_path):
+    run_example("scanline", tmp_path, "-o", "out.gif")
+    scanline = example("scanline")
+    video = scanline.circuit.video()
+    with Image.open(tmp_path / "out.gif") as gif:
+        assert gif.n_frames == scanline.FRAMES
+        for number, image in enumerate(ImageSequence.Iterator(gif)):
+            time = number / scanline.FRAMES
+            expected = whole_frame(scanline, video, scanline.registers_at(time), scanline.sprites_at(time))
+            assert np.array_equal(colors(image), widened(expected).repeat(2, 0).repeat(2, 1)), f"frame {number}"
+
+
+def test_any_registers_on_any_line_equal_plain_numpy():
+    scanline, rng = example("scanline"), np.random.default_rng(0)
+
+    def records(count, dtype, **ranges):
+        return np.array([tuple(rng.integers(*ranges[name]) for name in dtype.names) for _ in range(count)], dtype)
+
+    weight, place, step = (0, 17), (-(1 << 26), 1 << 26), (-(1 << 18), 1 << 18)
+    floor = {"u": place, "v": place, "du": step, "dv": step, "fog": weight}
+    window = {"left": (0, 121), "right": (120, 241), "shade": weight}
+    lines = records(160, scanline.LINE, backdrop=(0, 1 << 15), scroll=(-999, 999), fade=(0, 9), **floor, **window)
+    places = {"x": (-60, 250), "y": (-60, 170)}
+    sprites = records(60, scanline.SPRITE, number=(0, 5), priority=(0, 3), eva=(0, 32), evb=weight, **places)
+    scene = scanline.circuit.video(), lines, sprites
+    assert np.array_equal(fields(scanline.render(*scene)), whole_frame(scanline, *scene))
+
+
+def test_the_guide_quotes_the_renderer_as_it_is():
+    start = GUIDE.read_text().splitlines().index("## A scanline renderer")
+    quotes = [code for line, code in blocks(GUIDE, "python").items() if line > start]
+    assert quotes
+    assert [code for code in quotes if code not in (EXAMPLES / "scanline.py").read_text()] == []
+
+
+# The guide's recipes
+
+SIZE, SHAPE = (67, 45), (45, 67)
+
+
+@pytest.fixture(scope="module")
+def recipes():
+    names = {"np": np, "ib": ib}
+    for code in blocks(GUIDE, "python").values():
+        if code.startswith("def "):
+            exec(code, names)
+    return names
+
+
+def argb(color):
+    return 0xFF000000 | widened(color) @ [1 << 16, 1 << 8, 1]
+
+
+def random_screen(rng, count):
+    """A backdrop and layers for inkblit; then the same as colours and solidity, with the backdrop as layer 0."""
+    palette = rng.integers(32, size=(256, 3))
+    indices = rng.integers(256, size=(count, *SHAPE), dtype=np.uint8) * (rng.random((count, *SHAPE)) < 0.4)
+    layers = [ib.Surface(layer, palette=[0, *argb(palette[1:])]) for layer in indices]
+    backdrop = np.zeros((1, *SHAPE), np.uint8)
+    return (
+        int(argb(palette[0])),
+        layers,
+        palette[np.vstack([backdrop, indices])],
+        np.vstack([backdrop + 1, indices]) > 0,
+    )
+
+
+def frontmost(layer_colors, solid):
+    """The number and the colour of the last solid layer at each pixel. The number is -1 if there is none."""
+    number = np.where(solid, np.arange(len(solid))[:, None, None], -1).max(0)
+    return number, layer_colors[number, *np.indices(SHAPE)]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "eva", "evb"),
+    [([4], [1], 8, 8), ([2, 4], [0, 3], 13, 9), (range(5), range(5), 31, 5), ([], [0], 8, 8)],
+)
+def test_the_gba_blends_only_its_top_two_layers(recipes, first, second, eva, evb):
+    rng = np.random.default_rng(1)
+    (backdrop, layers, layer_colors, solid), window = random_screen(rng, 4), rng.random(SHAPE) < 0.8
+    top, front = frontmost(layer_colors, solid)
+    under, back = frontmost(layer_colors, solid & (np.arange(5)[:, None, None] < top))
+    expected = choose(window & np.isin(top, first) & np.isin(under, second), gba_alpha(back, front, eva, evb), front)
+
+    frame = recipes["gba_frame"](SIZE, backdrop, layers, first, second, window, eva, evb)
+    assert np.array_equal(fields(frame.pixels), expected)
+
+
+@pytest.mark.parametrize("half", [False, True])
+@pytest.mark.parametrize(("mode", "sign"), [("snes.add", 1), ("snes.sub", -1)])
+def test_the_snes_blends_only_main_with_sub(recipes, mode, sign, half):
+    rng, enabled = np.random.default_rng(2), [0, 1, 3]
+    (backdrop, main_layers, *main), (fixed, sub_layers, *sub) = random_screen(rng, 3), random_screen(rng, 2)
+    window, black = rng.random(SHAPE) < 0.8, rng.random(SHAPE) < 0.2
+    (main_layer, front), (sub_layer, back) = frontmost(*main), frontmost(*sub)
+    front = choose(black, 0, front)
+    total = np.maximum(front + sign * back, 0)
+    result = choose((sub_layer == 0) | black | (not half), np.minimum(total, 31), total >> 1)
+    expected = choose(window & np.isin(main_layer, enabled), result, front)
+
+    frame = recipes["snes_frame"](SIZE, backdrop, main_layers, fixed, sub_layers, enabled, window, black, mode, half)
+    assert np.array_equal(fields(frame.pixels), expected)
