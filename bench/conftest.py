@@ -41,10 +41,9 @@ def contest(benchmark, report):
         if of_copy:
             measured += f", {geometric_mean(copies):.0%} of a copy"
             wanted, met = f"{wanted}, or {of_copy:.0%} of a copy", met or geometric_mean(copies) >= of_copy
-        LINES.extend(
-            f"       {r.name:42} {r.ours * 1e6:9.2f} us {r.ratio:6.2f}x {r.alone_ratio:6.2f}x alone  {r.best_peer}"
-            for r in results
-        )
+        for r in results:
+            ratios = f"{r.ratio:6.2f}x {r.alone_ratio:6.2f}x alone"
+            LINES.append(f"       {r.name:42} {r.ours * 1e6:9.2f} us {ratios}  {r.best_peer}")
         peers = sorted({result.best_peer for result in results})
         report(job, measured, wanted, met, ratio=ratio, alone=alone, peers=peers, heats=list(map(asdict, results)))
 

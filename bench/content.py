@@ -45,3 +45,8 @@ def surface(argb, format="argb8888"):
 
 def screen(size, format):
     return surface(noise(size, 1) | 0xFF000000, format)
+
+
+def scattered(count, size, side):
+    """Positions for sprites of `side` pixels, some of them partly off screen."""
+    return np.random.default_rng(2).integers(-side // 2, np.subtract(size, side // 2), (count, 2))

@@ -51,14 +51,24 @@ def pygame_surface(surface):
     return made
 
 
-def pygame_blit(dst, src, flags=0, *, opacity=None, key=None, rle=False):
-    screen, image = pygame_surface(dst), pygame_surface(src)
-    accelerate = pygame.RLEACCEL if rle else 0
+def _pygame_source(src, opacity=None, key=None, rle=False):
+    image, accelerate = pygame_surface(src), pygame.RLEACCEL if rle else 0
     if opacity is not None or (rle and key is None):
         image.set_alpha(255 if opacity is None else opacity, accelerate)
     if key is not None:
         image.set_colorkey(key, accelerate)
+    return image
+
+
+def pygame_blit(dst, src, flags=0, **how):
+    screen, image = pygame_surface(dst), _pygame_source(src, **how)
     return lambda: screen.blit(image, (0, 0), None, flags)
+
+
+def pygame_fblits(dst, src, positions, flags=0, **how):
+    screen, image = pygame_surface(dst), _pygame_source(src, **how)
+    blits = [(image, tuple(position)) for position in positions.tolist()]
+    return lambda: screen.fblits(blits, flags)
 
 
 def pygame_over(dst, src):
