@@ -1,5 +1,7 @@
 """`pixel_function` and `span_function`, from Python and from users' compiled code."""
 
+import pickle
+
 import numba
 import numpy as np
 import pytest
@@ -56,6 +58,13 @@ def test_new_weights_on_every_line(parallel):
     render(back, front, by_pixel)
     assert np.array_equal(back, expected)
     assert np.array_equal(by_pixel, expected)
+
+
+def test_as_an_argument_and_through_pickle():
+    back, front = rows()
+    expected = gba(back, front, 2, 3)
+    numba.njit(lambda f, back, front: f(back, front, 2, 3))(pickle.loads(pickle.dumps(GBA_SPAN)), back, front)
+    assert np.array_equal(back, expected)
 
 
 def test_in_a_jitclass():
@@ -143,7 +152,7 @@ def test_overlapping_and_strided_rows(dst, src):
         (lambda d, s: GBA_SPAN(d, s, 32, 1), r"eva must be an integer in 0\.\.31"),
         (lambda d, s: GBA_SPAN(d, s, 1, -1), r"evb must be an integer in 0\.\.31"),
         (lambda d, s: GBA_SPAN(d, s, 0.5, 1), "not float64"),
-        (lambda d, s: GBA_SPAN(d, s, 1), r"takes the numbers \(eva, evb\)"),
+        (lambda d, s: GBA_SPAN(d, s, 1), r"takes \(dst_row, src_row, eva, evb\)"),
         (lambda d, s: GBA_SPAN(d, None, 1, 1), "src_row must be"),
         (lambda d, s: GBA_SPAN(d, s.astype(np.uint32), 1, 1), "array of uint16"),
         (lambda d, s: GBA_SPAN(d, s.view(np.int16), 1, 1), "array of uint16"),

@@ -1,12 +1,13 @@
 """`pixel_function` and `span_function`: any mode, inside the caller's own `@njit` loop."""
 
-from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from inkblit.arrays import usual_src_format
 from inkblit.engines import find_mode
 from inkblit.formats import Format, find_format
 from inkblit.kernels.embedded import Form, pixel_blender, span_blender
+from inkblit.kernels.embedding import Embedded
 from inkblit.mode import Mode
 from inkblit.options import REQUIRED, Number, whole_number
 from inkblit.recipe import VARYING, settle
@@ -14,13 +15,15 @@ from inkblit.recipe import VARYING, settle
 
 def pixel_function(
     mode: Mode | str, format: Format | str, *, src_format: Format | str | None = None, **fixed: Any
-) -> Callable[..., int]:
+) -> Embedded:
     """`f(dst, src, *numbers) -> pixel`, for compiled code or plain Python.
 
     `numbers` are the mode's numeric options that are not `fixed`, in the order of `mode.options`, and may
     change on every call. `f.numbers` names them. Those with defaults may be left off the end.
     """
-    return pixel_blender(_forms(mode, format, src_format, fixed, False))
+    function = pixel_blender(_forms(mode, format, src_format, fixed, False))
+    function.recreate = partial(pixel_function, mode, format, src_format=src_format, **fixed)
+    return function
 
 
 def span_function(
@@ -30,13 +33,15 @@ def span_function(
     src_format: Format | str | None = None,
     masked: bool = False,
     **fixed: Any,
-) -> Callable[..., None]:
+) -> Embedded:
     """`f(dst_row, src_row, *numbers)`, in place and in vectors, with `numbers` as for `pixel_function`.
 
     Rows are one-dimensional arrays of equal length; `src_row` may be `None` if the mode reads no source.
     If `masked`, it is `f(dst_row, src_row, mask_row, *numbers)`, and a zero byte leaves its pixel alone.
     """
-    return span_blender(_forms(mode, format, src_format, fixed, bool(whole_number("masked", masked, 0, 1))))
+    function = span_blender(_forms(mode, format, src_format, fixed, bool(whole_number("masked", masked, 0, 1))))
+    function.recreate = partial(span_function, mode, format, src_format=src_format, masked=masked, **fixed)
+    return function
 
 
 def _forms(

@@ -147,10 +147,9 @@ class Emitter:
             return shift(self.value(top, bits), self.value(min(k.bit_length(), bits) - 1, bits))
         if isinstance(k, Expr) or top.lo < 0 or bits == 64:
             return self._divide_in_floats(x)
-        # Where it is exact, one high multiply does it: (x + 1) * 257 >> 16 for 255.
-        if top.hi < 0xFFFF and (top.hi + k) * (0x10000 % k) <= 0x10000:
-            return self.value((top + 1) * (0x10000 // k) >> 16, bits)
-        if top.hi + k < 1 << 22:  # float32's error is then under the half that is added
+        if bits == 32 and top.hi < 0xFFFF and (top.hi + k) * (0x10000 % k) <= 0x10000:
+            return self.value((top + 1) * (0x10000 // k) >> 16, bits)  # for 255: (x + 1) * 257 >> 16
+        if bits == 32 and top.hi + k < 1 << 22:  # float32's error is then under the half that is added
             real = self._type(ir.FloatType())
             middle = self.builder.fadd(self._float(top, 32, ir.FloatType()), real(0.5))
             return self.builder.fptosi(self.builder.fmul(middle, real(1 / k)), self._type(32))

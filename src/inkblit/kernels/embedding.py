@@ -1,0 +1,99 @@
+"""A function whose code is written straight into its compiled caller, and that plain Python can call too.
+
+An `@njit` function would be simpler. But when one may raise, Numba keeps the reference counts of the row
+slices that it is given, and they take longer than blending a line.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numba
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.typing.templates import make_intrinsic_template
+from numba.extending import NativeValue, models, register_model, unbox
+
+from inkblit.kernels.cache import cache_for
+from inkblit.kernels.jit import named
+from inkblit.kernels.memory import I64
+from inkblit.lanes.emit import Value
+
+
+class Argument(NamedTuple):
+    kind: Any
+    value: Value
+
+
+class Site(NamedTuple):
+    """The place in the caller. Faults are raised when the call runs, even those that show in its types,
+    because Numba would bury a typing error's message. Checks that cannot fail compile to nothing.
+    """
+
+    context: Any
+    builder: ir.IRBuilder
+
+    def refuse(self, error: Exception, when: Value = cgutils.true_bit) -> None:
+        with self.builder.if_then(when, likely=False):
+            self.context.call_conv.return_user_exc(self.builder, type(error), error.args)
+
+    def integer(self, name: str, argument: Argument, lo: int, hi: int) -> Value:
+        message, builder = f"{name} must be an integer in {lo}..{hi}", self.builder
+        if not isinstance(argument.kind, types.Integer | types.Boolean):
+            self.refuse(TypeError(f"{message}, not {argument.kind}"))
+            return I64(lo)
+        wide = self.context.cast(builder, argument.value, argument.kind, types.int64)
+        self.refuse(ValueError(message), builder.icmp_unsigned(">", builder.sub(wide, I64(lo)), I64(hi - lo)))
+        return wide
+
+    def row(self, name: str, argument: Argument, *dtypes: Any, written: bool = False) -> list[Value]:
+        """Its address, the bytes between its items, and its length."""
+        row = argument.kind
+        if not (isinstance(row, types.Array) and row.ndim == 1 and row.dtype in dtypes):
+            wanted = " or ".join(map(str, dtypes))
+            self.refuse(TypeError(f"{name} must be a one-dimensional array of {wanted}, not {row}"))
+            return [I64(0)] * 3
+        if written and not row.mutable:
+            self.refuse(ValueError(f"{name} is read-only"))
+        array = self.context.make_array(row)(self.context, self.builder, argument.value)
+        step = array.itemsize if row.is_contig else self.builder.extract_value(array.strides, 0)
+        return [self.builder.ptrtoint(array.data, I64), step, array.nitems]
+
+
+class _EmbeddedType(types.Function):  # type: ignore[misc]
+    pass
+
+
+register_model(_EmbeddedType)(models.OpaqueModel)
+unbox(_EmbeddedType)(lambda kind, python_object, unboxer: NativeValue(unboxer.context.get_dummy_value()))
+
+
+class Embedded:
+    """`write(site, arguments)` writes the code, and `name` must differ wherever that does."""
+
+    numbers: tuple[str, ...]
+    """The names of the numbers that a call takes after its pixels."""
+    recreate: Callable[[], "Embedded"]
+
+    def __init__(self, name: str, returns: Any, write: Callable[[Site, Sequence[Argument]], Value]) -> None:
+        def define(typing: Any, *kinds: Any) -> Any:
+            def codegen(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) -> Value:
+                values = cgutils.unpack_tuple(builder, args[0], len(kinds))
+                return write(Site(context, builder), list(map(Argument, kinds, values)))
+
+            return returns(types.StarArgTuple.from_types(kinds)), codegen
+
+        self._name = name
+        self._numba_type_ = _EmbeddedType(make_intrinsic_template(self, define, name, kwargs={}))
+        from_python = named(name)(lambda *arguments: self(*arguments))
+        self._dispatcher = numba.njit(from_python, nogil=True)
+        self._dispatcher._cache = cache_for(from_python)
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self._dispatcher(*arguments)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self.recreate, ()
+
+    def __repr__(self) -> str:
+        return f"<inkblit {self._name}>"
