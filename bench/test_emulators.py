@@ -65,7 +65,9 @@ def by_spans(f, registers):
     return render
 
 
-@pytest.mark.parametrize(("loop", "make", "target"), [(by_spans, ib.span_function, 2.5), (by_pixels, ib.pixel_function, 0.9)])
+@pytest.mark.parametrize(
+    ("loop", "make", "target"), [(by_spans, ib.span_function, 2.5), (by_pixels, ib.pixel_function, 0.9)]
+)
 def test_in_a_users_loop(contest, loop, make, target):
     def heats():
         for (mode, (formula, registers)), size in itertools.product(BY_HAND.items(), [(240, 160), SNES]):
@@ -104,7 +106,9 @@ def rotation(size, degrees, wrap):
     flags, border = cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP, cv2.BORDER_WRAP if wrap else cv2.BORDER_CONSTANT
     rivals = {"OpenCV": partial(cv2.warpAffine, peers.as_bytes(src), matrix, size, peers.as_bytes(dst), flags, border)}
     if not wrap:  # these two cannot wrap, and make a new picture without drawing it
-        rivals["Pillow"] = partial(peers.pillow_image(src).transform, size, Image.Transform.AFFINE, matrix.ravel().tolist())
+        rivals["Pillow"] = partial(
+            peers.pillow_image(src).transform, size, Image.Transform.AFFINE, matrix.ravel().tolist()
+        )
         rivals["pygame-ce"] = partial(pygame.transform.rotate, peers.pygame_surface(src), degrees)
     view = ib.Affine(src, matrix, size, wrap=wrap)
 

@@ -81,7 +81,9 @@ def scrolling_tiles(size, format):
         layer.scroll = (next(frames), 5)
         dst.blit(layer)
 
-    return Heat(f"{format} tiles at {size[0]}x{size[1]}", frame, {"pygame-ce": partial(peers.pygame_surface(dst).fblits, blits)})
+    return Heat(
+        f"{format} tiles at {size[0]}x{size[1]}", frame, {"pygame-ce": partial(peers.pygame_surface(dst).fblits, blits)}
+    )
 
 
 def test_tilemap(contest):

@@ -74,4 +74,6 @@ class Affine(Viewport):
 
     def _detail(self, inner: Raster) -> tuple[Sequence[int], Sequence[object]]:
         checked_surface("src", self._surface)
+        if inner.height * abs(inner.image.pitch) + inner.width * abs(inner.image.step) >= 1 << 31:
+            raise ValueError(f"{self._surface} spans 2 GiB or more, which is past the limit for an Affine")
         return records.Affine(inner.at, self._fixed.ctypes.data, self._wrap), ()

@@ -1,14 +1,15 @@
 """A mode and its options between two kinds of raster: checked once, given its routines, and remembered."""
 
 import functools
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
 from inkblit.drawing.raster import Key, Kind
 from inkblit.engines import find_mode
-from inkblit.kernels import fetchers, palette, planes
+from inkblit.kernels import fetchers, palette, planes, sampling
 from inkblit.kernels.bands import THREADS, draw_bands
+from inkblit.kernels.jit import Routine
 from inkblit.kernels.records import MAX_COLORS, Packed, Style, Tools
 from inkblit.kernels.rows import kernel_for
 from inkblit.kernels.runs import paint_runs
@@ -28,6 +29,12 @@ STYLE_OPTIONS = {
 }
 PLANES = ("mask", "priority_plane")
 
+_FETCHERS: dict[str, Callable[..., Routine]] = {
+    "strided": fetchers.strided,
+    "tiled": fetchers.tiled,
+    "scaled": fetchers.scaled,
+    "affine": sampling.affine,
+}
 _BLOCK_COLUMNS = {"rows": BLOCK, "solid": BLOCK, "tiled": 256, "scaled": 512, "strided": 128, "affine": 128}
 """Wide blocks stream best, but a source that is read across its rows needs a squarer one to stay in cache."""
 
@@ -79,7 +86,7 @@ class Ink:
         tools = Tools(kernel.routine.address, self.style_record.at, draw_bands.address, THREADS, holes=holes)
 
         if layout not in ("rows", "solid"):
-            tools = tools._replace(fetch=getattr(fetchers, layout)(source.size, *arguments).address)
+            tools = tools._replace(fetch=_FETCHERS[layout](source.size, *arguments).address)
         elif self.indexed or self.marks or (self.flips_x and layout == "rows"):
             tools = tools._replace(fetch=fetchers.strided(source.size).address)
         if tools.fetch or self.planes or layout == "solid" or self.target.layout != ("rows",):

@@ -22,7 +22,7 @@ def _rows(name: str, value: Any, columns: int, kinds: str, check: Any) -> Pixels
         return np.empty((0, columns), np.int64)
     if rows.ndim == 2 and rows.shape[1] == columns and rows.dtype.kind in kinds:
         rows = np.minimum(rows, FAR) if rows.dtype == np.uint64 else rows
-        return np.require(rows, np.float64 if rows.dtype.kind == "f" else np.int64, ["C", "A"])
+        return np.ascontiguousarray(rows, np.float64 if rows.dtype.kind == "f" else np.int64)
     if not np.iterable(value) or (rows.ndim == 1 and rows.dtype != object):
         raise TypeError(f"{name} must be N rows of {columns} numbers, not {type(value).__name__} of shape {rows.shape}")
     return np.array([_in_row(index, check, row) for index, row in enumerate(value)], np.int64).reshape(-1, columns)

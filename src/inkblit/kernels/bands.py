@@ -7,12 +7,12 @@ import numba
 import numpy as np
 
 from inkblit.kernels.jit import Entry, Routine, inlined
-from inkblit.kernels.memory import call, claim, fill_bytes, place, read, scratch, view
+from inkblit.kernels.memory import call, claim, fill_bytes, place, read, scratch
 from inkblit.kernels.paint import paint
+from inkblit.kernels.reach import GROUP, MAX_BANDS, lowest_bit, sprites_in_band
 from inkblit.kernels.records import FAR, SPRITE_BYTES, Brush, Image, Job, Sprite, Tools
 
 THREADS: int = numba.config.NUMBA_NUM_THREADS
-MAX_BANDS = 1024
 SMALL_WORK = 100_000
 """Below this many pixels, threads are not worth a thought."""
 
@@ -32,17 +32,18 @@ def draw_bands(job_at: int, start: int, end: int, taken: int) -> None:
     the far end of that one's share.
     """
     job = read(Job, job_at)
-    bands, order = band_count(job) if taken else end, view(job.order, np.int32)
+    bands = band_count(job) if taken else end
     for turn in range(bands):
         band = start + turn if start + turn < end else (end - 1 - turn + bands) % bands
         if taken and not claim(taken + band):
             continue
         top = job.top + band * job.rows
         bottom = min(top + job.rows, job.bottom)
-        i, last = (np.int64(order[band]), np.int64(order[band + 1])) if job.order else (0, job.length)
-        while i < last:
-            paint(job.target, job.brushes, job.sprites + SPRITE_BYTES * (order[i] if job.order else i), top, bottom)
-            i += 1
+        for first in range(0, job.length, GROUP):
+            chosen = sprites_in_band(job.reach + 2 * first, band) if job.reach else (1 << job.length) - 1
+            while chosen:
+                paint(job.target, job.brushes, job.sprites + SPRITE_BYTES * (first + lowest_bit(chosen)), top, bottom)
+                chosen &= chosen - 1
 
 
 def _draw_together(draw_bands_at: int, job_at: int, bands: int, threads: int) -> None:

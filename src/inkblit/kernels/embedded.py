@@ -92,10 +92,14 @@ def _span_loop(recipe: Recipe) -> Callable[..., bool]:
 
     # Users' caches may hold this symbol from another version, so its name has the version's stamp.
     @named(f"span_{program.digest}_{STAMP.hex()[:8]}")
-    def blend_span(length: int, dst: int, dst_step: int, src: int, src_step: int, mask: int, mask_step: int, numbers: int) -> bool:
+    def blend_span(
+        length: int, dst: int, dst_step: int, src: int, src_step: int, mask: int, mask_step: int, numbers: int
+    ) -> bool:
         """A row that is absent has address 0. Returns whether there was memory for it."""
         to, source, cover = dst, src, mask
-        ready = _is_ready(src, src_step, src_size, dst, dst_size, length) and _is_ready(mask, mask_step, 1, dst, dst_size, length)
+        ready = _is_ready(src, src_step, src_size, dst, dst_size, length) and _is_ready(
+            mask, mask_step, 1, dst, dst_size, length
+        )
         if not (ready and dst_step == dst_size):
             to = allocate(length * 9 + 1)
             if not to:
@@ -113,7 +117,9 @@ def _span_loop(recipe: Recipe) -> Callable[..., bool]:
     return blend_span
 
 
-def _write_span(site: Site, recipe: Recipe, numbers: dict[str, Value], dst: Argument, src: Argument, mask: Argument | None = None) -> Value:
+def _write_span(
+    site: Site, recipe: Recipe, numbers: dict[str, Value], dst: Argument, src: Argument, mask: Argument | None = None
+) -> Value:
     context, builder = site
     *target, length = site.row("dst_row", dst, numba.from_dtype(recipe.format.dtype), written=True)
     values, absent = [length, *target], [I64(0), I64(0), length]

@@ -13,7 +13,7 @@ from inkblit.kernels.jit import Routine, inlined, named
 from inkblit.kernels.memory import read, view
 from inkblit.kernels.moves import copier, fetched_size, hole_maker, mover, repeater
 from inkblit.kernels.paint import address_of
-from inkblit.kernels.records import FRACTION_BITS, MATRIX_BYTES, Affine, Cell, Image, Matrix, Scale, Style, Tiles
+from inkblit.kernels.records import Cell, Image, Scale, Style, Tiles
 
 
 @functools.cache
@@ -87,55 +87,6 @@ def tiled(size: int, tile_width: int) -> Routine:
                 if tiles.wrap and column == cells.width:
                     column = 0
             y += rows
-
-    return Routine(fetch)
-
-
-@inlined
-def _steps_inside(start: int, step: int, limit: int, count: int) -> tuple[int, int]:
-    """The range of `i` below `count` for which `start + i * step` is from 0 to below `limit`."""
-    if 0 <= start < limit and 0 <= start + (count - 1) * step < limit:
-        return 0, count
-    if step == 0:
-        return 0, 0
-    if step < 0:
-        start, step = limit - 1 - start, -step
-    return max(-(start // step), 0), min(-((start - limit) // step), count)
-
-
-@functools.cache
-def affine(size: int) -> Routine:
-    one, make_holes, out = mover(size, 1), hole_maker(size), fetched_size(size)
-
-    @inlined
-    @named(f"sample_{size}")
-    def sample(to: int, image: Image, u: int, v: int) -> None:
-        one(to, address_of(image, u >> FRACTION_BITS, v >> FRACTION_BITS), 0)
-
-    @named(f"fetch_affine_{size}")
-    def fetch(source_at: int, _: int, x: int, y: int, width: int, height: int, block: int, cover: int) -> None:
-        transform = read(Affine, read(Image, source_at).detail)
-        image = read(Image, transform.image)
-        right, bottom = image.width << FRACTION_BITS, image.height << FRACTION_BITS
-        for row in range(height):
-            m, to = read(Matrix, transform.matrices + (y + row) * MATRIX_BYTES), block + row * width * out
-            u, v = m.ux * x + m.uy * (y + row) + m.u, m.vx * x + m.vy * (y + row) + m.v
-            if not transform.wrap:
-                across, down = _steps_inside(u, m.ux, right, width), _steps_inside(v, m.vx, bottom, width)
-                first = min(max(across[0], down[0]), width)
-                end = max(min(across[1], down[1]), first)
-                make_holes(block, cover, row * width, first)
-                for i in range(first, end):
-                    sample(to + i * out, image, u + i * m.ux, v + i * m.vx)
-                make_holes(block, cover, row * width + end, width - end)
-            elif right & (right - 1) == bottom & (bottom - 1) == 0:
-                for i in range(width):
-                    sample(to + i * out, image, (u + i * m.ux) & (right - 1), (v + i * m.vx) & (bottom - 1))
-            else:
-                u, v, du, dv = u % right, v % bottom, m.ux % right, m.vx % bottom
-                for i in range(width):
-                    sample(to + i * out, image, u, v)
-                    u, v = (u + (du if u < right - du else du - right), v + (dv if v < bottom - dv else dv - bottom))
 
     return Routine(fetch)
 

@@ -144,8 +144,8 @@ class Job(NamedTuple):
     bottom: int
     rows: int
     """In a band."""
-    order: int
-    """Where each band's sprites start, then their indices. If it is 0, each band tries them all."""
+    reach: int
+    """Which bands each sprite reaches. If it is 0, there are only a few, and each band tries them all."""
 
 
 NARROW: tuple[type, ...] = (Cell, Style, Sprite)

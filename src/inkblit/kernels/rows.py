@@ -31,13 +31,14 @@ def _number_loader(count: int) -> Callable[..., Any]:
 
 def _stepper(program: Program, count: int, whole: bool) -> Callable[..., Any]:
     @primitive
-    def blend(typing: Any, rows: Any, x: Any, length: Any, numbers: Any) -> Any:
+    def blend(typing: Any, rows: Any, last_rows: Any, x: Any, length: Any, numbers: Any) -> Any:
         def codegen(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) -> Value:
-            step = Step(builder, program, count, cgutils.unpack_tuple(builder, args[0]), args[1], args[3])
-            step.whole() if whole else step.part(args[2])
+            rows, last_rows = (cgutils.unpack_tuple(builder, addresses) for addresses in args[:2])
+            step = Step(builder, program, count, rows, args[2], args[4])
+            step.whole() if whole else step.part(args[3], last_rows)
             return context.get_dummy_value()
 
-        return types.void(_ROWS, types.int64, types.int64, numbers), codegen
+        return types.void(_ROWS, _ROWS, types.int64, types.int64, numbers), codegen
 
     return blend
 
@@ -61,15 +62,22 @@ def row_loop(program: Program) -> Callable[..., None]:
         cover_pitch: int,
     ) -> None:
         numbers = load_numbers(numbers_at)
-        whole = width & -step
-        while height > 0:
-            x = 0
+        whole, rest = width & -step, width & (step - 1)
+        y = 0 if whole else height
+        while y < height:
+            rows, x = (dst + y * dst_pitch, src + y * src_pitch, cover + y * cover_pitch), 0
             while x < whole:
-                blend_vector((dst, src, cover), x, step, numbers)
+                blend_vector(rows, rows, x, step, numbers)
                 x += step
-            if whole < width:
-                blend_rest((dst, src, cover), whole, width - whole, numbers)
-            dst, src, cover, height = dst + dst_pitch, src + src_pitch, cover + cover_pitch, height - 1
+            y += 1
+        y = 0 if rest else height
+        while y < height:
+            # The first and last pixels of a power of two would be the same ones, so take the next row's.
+            last = min(y + 1, height - 1) if rest & (rest - 1) == 0 else y
+            rows = dst + y * dst_pitch, src + y * src_pitch, cover + y * cover_pitch
+            last_rows = dst + last * dst_pitch, src + last * src_pitch, cover + last * cover_pitch
+            blend_rest(rows, last_rows, whole, rest, numbers)
+            y = last + 1
 
     return blend_rows
 

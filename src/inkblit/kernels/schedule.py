@@ -2,16 +2,14 @@
 
 from collections.abc import Hashable
 
-import numpy as np
-
 from inkblit.kernels import threads
-from inkblit.kernels.bands import MAX_BANDS, THREADS, draw_job
-from inkblit.kernels.records import SPRITE_BYTES, Image, Job, Packed
-from inkblit.kernels.sorting import count_sprites, sort_sprites
+from inkblit.kernels.bands import THREADS, draw_job
+from inkblit.kernels.reach import MAX_BANDS, measure_reach, reach_bytes
+from inkblit.kernels.records import SPRITE_BYTES, Image, Packed
 
 BAND_BYTES = 256 << 10
 CHUNK = 1 << 16
-"""Sprites sorted at a time, which bounds the memory that it takes."""
+"""Sprites drawn in one pass, so that every band finds their reach in cache."""
 
 
 def _band_rows(target: Image, at_least: int) -> int:
@@ -23,7 +21,7 @@ def _band_rows(target: Image, at_least: int) -> int:
 def draw_stack(
     target: Image, target_at: int, brushes: int, sprites: int, length: int, work: int, kind: Hashable
 ) -> None:
-    """A few sprites, too few to be worth sorting."""
+    """A few sprites, fewer than a group."""
     job = Packed((target_at, brushes, sprites, length, 0, target.height, _band_rows(target, 8 * THREADS), 0))
     threads.run(draw_job, (job.at,), kind, work)
 
@@ -33,11 +31,6 @@ def draw_crowd(target: Image, target_at: int, brushes: int, sprites: int, length
     rows = _band_rows(target, 1)
     for start in range(0, length, CHUNK):
         first, count = sprites + start * SPRITE_BYTES, min(CHUNK, length - start)
-        job = Job(target_at, brushes, first, count, 0, target.height, rows, 0)
-        unsorted, ends = Packed(job), np.zeros(-(-target.height // rows) + 1, np.int32)
-        size, work = count_sprites.call(unsorted.at, ends.ctypes.data)
-        order = np.empty(size, np.int32)
-        order[: len(ends)] = ends
-        packed = Packed(job._replace(order=order.ctypes.data))
-        sort_sprites.call(packed.at)
-        threads.run(draw_job, (packed.at,), (kind, count.bit_length()), work)
+        reach = Packed(bytes(reach_bytes(count)), "B")
+        job = Packed((target_at, brushes, first, count, 0, target.height, rows, reach.at))
+        threads.run(draw_job, (job.at,), (kind, count.bit_length()), measure_reach.call(job.at))

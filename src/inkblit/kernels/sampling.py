@@ -1,0 +1,106 @@
+"""The fetcher for affine views. It works out a row's offsets in vectors, then loads them one by one."""
+
+import functools
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+
+from inkblit.kernels.jit import Routine, inlined, named
+from inkblit.kernels.memory import I32, I64, primitive, read, scratch, store_at, view
+from inkblit.kernels.moves import fetched_size, hole_maker, mover
+from inkblit.kernels.records import FRACTION_BITS, MATRIX_BYTES, Affine, Image, Matrix
+from inkblit.kernels.staging import BLOCK
+from inkblit.lanes.emit import Value, call_llvm, splat
+
+_LANES = 16
+_OFFSET_BYTES = 4 * (BLOCK + _LANES)
+
+Axis = tuple[int, int, int, int]
+"""A start, a step and a limit in fixed point, and the bytes from a pixel to the next along it."""
+
+
+@primitive
+def _write_offsets(typing: Any, to: Any, count: Any, across: Any, down: Any, wraps: Any) -> Any:
+    """If it `wraps`, each axis's start and step must be from 0 to below its limit."""
+    if not isinstance(wraps, types.BooleanLiteral):
+        return None
+    wide, narrow = ir.VectorType(I64, _LANES), ir.VectorType(I32, _LANES)
+
+    def codegen(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) -> Value:
+        def reduced(value: Value, limit: Value) -> Value:
+            """From below twice the limit to below it."""
+            if not wraps.literal_value:
+                return value
+            return call_llvm(builder, f"llvm.umin.v{_LANES}i64", wide, value, builder.sub(value, limit))
+
+        axes = []
+        for axis in args[2:4]:
+            position, step, limit, stride = (splat(builder, n, _LANES) for n in cgutils.unpack_tuple(builder, axis))
+            for bit in range(_LANES.bit_length() - 1):  # lane i moves on i steps, and the step doubles up to a vector's
+                share = builder.and_(step, wide([-(lane >> bit & 1) for lane in range(_LANES)]))
+                position, step = reduced(builder.add(position, share), limit), reduced(builder.add(step, step), limit)
+            axes.append((cgutils.alloca_once_value(builder, position), step, limit, builder.trunc(stride, narrow)))
+        with cgutils.for_range_slice(builder, I64(0), args[1], I64(_LANES)) as (i, _):
+            offsets = narrow(None)
+            for slot, step, limit, stride in axes:
+                position = builder.load(slot)
+                whole = builder.trunc(builder.lshr(position, wide(FRACTION_BITS)), narrow)
+                offsets = builder.add(offsets, builder.mul(whole, stride))
+                builder.store(reduced(builder.add(position, step), limit), slot)
+            store_at(builder, builder.add(args[0], builder.mul(i, I64(4))), offsets)
+        return context.get_dummy_value()
+
+    axis = types.UniTuple(types.int64, 4)
+    return types.void(types.int64, types.int64, axis, axis, wraps), codegen
+
+
+@inlined
+def _steps_inside(start: int, step: int, limit: int, count: int) -> tuple[int, int]:
+    """The range of `i` below `count` for which `start + i * step` is from 0 to below `limit`."""
+    last = start + (count - 1) * step
+    if min(start, last) >= 0 and max(start, last) < limit:
+        return 0, count
+    if max(start, last) < 0 or min(start, last) >= limit:
+        return 0, 0
+    if step < 0:
+        start, step = limit - 1 - start, -step
+    return max(-(start // step), 0), min(-((start - limit) // step), count)
+
+
+@inlined
+def _wrapped(value: int, limit: int) -> int:
+    return value & (limit - 1) if limit & (limit - 1) == 0 else value % limit
+
+
+@functools.cache
+def affine(size: int) -> Routine:
+    one, make_holes, out = mover(size, 1), hole_maker(size), fetched_size(size)
+
+    @named(f"fetch_affine_{size}")
+    def fetch(source_at: int, _: int, x: int, y: int, width: int, height: int, block: int, cover: int) -> None:
+        transform, offsets_at = read(Affine, read(Image, source_at).detail), scratch(_OFFSET_BYTES)
+        image, offsets = read(Image, transform.image), view(offsets_at, np.int32)
+        right, bottom = image.width << FRACTION_BITS, image.height << FRACTION_BITS
+        for row in range(height):
+            m, start = read(Matrix, transform.matrices + (y + row) * MATRIX_BYTES), row * width
+            u, v = m.ux * x + m.uy * (y + row) + m.u, m.vx * x + m.vy * (y + row) + m.v
+            first, end = 0, width
+            if transform.wrap:
+                across = _wrapped(u, right), _wrapped(m.ux, right), right, image.step
+                down = _wrapped(v, bottom), _wrapped(m.vx, bottom), bottom, image.pitch
+                _write_offsets(offsets_at, width, across, down, True)
+            else:
+                in_u, in_v = _steps_inside(u, m.ux, right, width), _steps_inside(v, m.vx, bottom, width)
+                first = max(in_u[0], in_v[0])
+                end = max(min(in_u[1], in_v[1]), first)
+                _write_offsets(offsets_at, end, (u, m.ux, right, image.step), (v, m.vx, bottom, image.pitch), False)
+                if end - first < width:
+                    make_holes(block, cover, start, first)
+                    make_holes(block, cover, start + end, width - end)
+            for i in range(first, end):
+                one(block + (start + i) * out, image.address + offsets[i], 0)
+
+    return Routine(fetch)
