@@ -50,19 +50,19 @@ def _by_bytes(recipe: Recipe, words: Words, known_alpha: Mapping[str, int], lane
 
         return recipe.paint(words, view)
 
-    def join(value: Int) -> Int:
-        return node("join", (value,), 0, 0xFFFFFFFF, lanes)
+    def join(values: list[Int]) -> Int:
+        return node("join", tuple(values), 0, 0xFFFFFFFF)
 
     passes = [run(channel_of_byte[start :: 4 // lanes]) for start in range(4 // lanes)]
     d, paint = passes[0]
     colors = [where(new.where, within(new.c, 0, 255), old.c) for old, new in passes]
     mask = 0 if keeps_color(d, paint) else format.color_mask
-    written = join(sum(color << 8 * i for i, color in enumerate(colors)))
+    written = join(colors)
     if keeps_alpha(d, paint):
         return merge(d, paint, written & mask, mask)
     if mask and recipe.src_format.alpha and same(run((ALPHA,) * lanes)[1].c, paint.a):
         return written  # the alpha byte's lane has computed it already
-    alpha = join(where(paint.where, within(paint.a, 0, 255), d.a) << 8 * (order[ALPHA] % (4 // lanes)))
+    alpha = join([where(paint.where, within(paint.a, 0, 255), d.a)] * len(passes))
     return merge(d, paint, written & mask | alpha & format.alpha, mask | format.alpha)
 
 
@@ -92,7 +92,7 @@ def _case(recipe: Recipe, words: Words, known_alpha: Mapping[str, int]) -> Case:
     if in_bytes and recipe.mode.channelwise and depths == (8, 8, 8):
         for lanes in (4, 2):
             result = _by_bytes(recipe, words, known_alpha, lanes)
-            if lane_bits(*(x.args[0] for x in walk(result) if x.op == "join")) <= 32 // lanes:
+            if lane_bits(*(part for x in walk(result) if x.op == "join" for part in x.args)) <= 32 // lanes:
                 return Case(known_alpha, recipe.guard(words, result), 32)
     result = recipe.by_planes(words, known_alpha)
     return Case(known_alpha, recipe.guard(words, result), 32 if in_bytes or lane_bits(result) > 16 else 16)

@@ -147,7 +147,9 @@ class Emitter:
             return shift(self.value(top, bits), self.value(min(k.bit_length(), bits) - 1, bits))
         if isinstance(k, Expr) or top.lo < 0 or bits == 64:
             return self._divide_in_floats(x)
-        if bits == 32 and top.hi < 0xFFFF and (top.hi + k) * (0x10000 % k) <= 0x10000:
+        # LLVM's own way takes one more shift, but keeps to 16-bit lanes when fields are packed by shifting.
+        one_multiply = bits == 32 or self.words is not self
+        if one_multiply and top.hi < 0xFFFF and (top.hi + k) * (0x10000 % k) <= 0x10000:
             return self.value((top + 1) * (0x10000 // k) >> 16, bits)  # for 255: (x + 1) * 257 >> 16
         if bits == 32 and top.hi + k < 1 << 22:  # float32's error is then under the half that is added
             real = self._type(ir.FloatType())
@@ -191,7 +193,10 @@ class Emitter:
         return self.builder.bitcast(shuffle(self.builder, raw, raw.type(None), order), self._type(self.floor))
 
     def _join(self, x: Expr) -> Value:
-        """The 32-bit words that two or four lanes a pixel make up."""
-        parts = Emitter(self.builder, self.inputs, self.count * x.detail, 32 // x.detail)
-        parts.words = self
-        return self.builder.bitcast(parts.value(x.args[0], parts.floor), self._type(32))
+        """The 32-bit words whose bytes come from each operand in turn: one of four lanes a pixel, or two of two."""
+        parts = Emitter(self.builder, self.inputs, 4 * self.count // len(x.args), 8 * len(x.args))
+        parts.words, raw = self, ir.VectorType(ir.IntType(8), 4 * self.count)
+        joined, *odd = (self.builder.bitcast(parts.value(arg, parts.floor), raw) for arg in x.args)
+        if odd:
+            joined = shuffle(self.builder, joined, odd[0], [i - i % 2 + i % 2 * raw.count for i in range(raw.count)])
+        return self.builder.bitcast(joined, self._type(32))
