@@ -8,9 +8,9 @@ import numpy as np
 
 from inkblit.kernels.jit import Entry, Routine, inlined
 from inkblit.kernels.memory import call, claim, fill_bytes, place, read, scratch
-from inkblit.kernels.paint import paint
+from inkblit.kernels.paint import load_brush, paint
 from inkblit.kernels.reach import GROUP, MAX_BANDS, lowest_bit, sprites_in_band
-from inkblit.kernels.records import FAR, SPRITE_BYTES, Brush, Image, Job, Sprite, Tools
+from inkblit.kernels.records import BRUSH_BYTES, FAR, SPRITE_BYTES, Brush, Image, Job, Sprite, Tools
 
 THREADS: int = numba.config.NUMBA_NUM_THREADS
 SMALL_WORK = 100_000
@@ -32,6 +32,7 @@ def draw_bands(job_at: int, start: int, end: int, taken: int) -> None:
     the far end of that one's share.
     """
     job = read(Job, job_at)
+    target, loaded = read(Image, job.target), load_brush(job.brushes, False)
     bands = band_count(job) if taken else end
     for turn in range(bands):
         band = start + turn if start + turn < end else (end - 1 - turn + bands) % bands
@@ -42,7 +43,11 @@ def draw_bands(job_at: int, start: int, end: int, taken: int) -> None:
         for first in range(0, job.length, GROUP):
             chosen = sprites_in_band(job.reach + 2 * first, band) if job.reach else (1 << job.length) - 1
             while chosen:
-                paint(job.target, job.brushes, job.sprites + SPRITE_BYTES * (first + lowest_bit(chosen)), top, bottom)
+                sprite_at = job.sprites + SPRITE_BYTES * (first + lowest_bit(chosen))
+                brush_at = job.brushes + BRUSH_BYTES * read(Sprite, sprite_at).brush
+                if brush_at != loaded.at:
+                    loaded = load_brush(brush_at, False)
+                paint(job.target, target, loaded, sprite_at, (0, top, target.width, bottom))
                 chosen &= chosen - 1
 
 

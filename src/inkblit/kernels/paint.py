@@ -1,8 +1,10 @@
 """Clip one sprite to a band, and hand it to its kernel."""
 
+from typing import NamedTuple
+
 from inkblit.kernels.jit import inlined
 from inkblit.kernels.memory import call, read
-from inkblit.kernels.records import BRUSH_BYTES, STYLE_BYTES, Brush, Image, Sprite, Style, Tools
+from inkblit.kernels.records import STYLE_BYTES, Brush, Image, Sprite, Style, Tools
 
 Box = tuple[int, int, int, int]
 """Left, top, right and bottom."""
@@ -21,30 +23,39 @@ def source_point(sprite: Sprite, style: Style, x: int, y: int) -> tuple[int, int
     return u, sprite.v + (sprite.height - 1 - down if style.flip_y else down)
 
 
+class Loaded(NamedTuple):
+    """A brush and what it points to, read once for a run of sprites."""
+
+    at: int
+    brush: Brush
+    source: Image
+    kernel: int
+    painter: int
+
+
 @inlined
-def paint_box(painter: int, target_at: int, brush_at: int, sprite_at: int, box: Box) -> None:
-    """Draw the part of a sprite that lies in `box`, which is inside both the sprite and the target."""
-    left, top, right, bottom = box
+def load_brush(brush_at: int, within_runs: bool) -> Loaded:
+    brush = read(Brush, brush_at)
+    tools = read(Tools, brush.tools)
+    return Loaded(
+        brush_at, brush, read(Image, brush.source), tools.kernel, tools.run_painter if within_runs else tools.painter
+    )
+
+
+@inlined
+def paint(target_at: int, target: Image, loaded: Loaded, sprite_at: int, box: Box) -> None:
+    """Draw the part of a sprite that lies in `box`, which is inside the target."""
+    sprite, brush, source = read(Sprite, sprite_at), loaded.brush, loaded.source
+    left, right = max(sprite.x, box[0]), min(sprite.x + sprite.width, box[2])
+    top, bottom = max(sprite.y, box[1]), min(sprite.y + sprite.height, box[3])
     if left >= right or top >= bottom:
         return
-    if painter:
-        call(painter, (target_at, brush_at, sprite_at, left, top, right, bottom))
+    if loaded.painter:
+        call(loaded.painter, (target_at, loaded.at, sprite_at, left, top, right, bottom))
         return
-    target, brush, sprite = read(Image, target_at), read(Brush, brush_at), read(Sprite, sprite_at)
     style_at = brush.styles + sprite.style * brush.style_size
-    style, source = read(Style, style_at), read(Image, brush.source)
+    style = read(Style, style_at)
     u, v = source_point(sprite, style, left, top)
     dst, src = address_of(target, left, top), address_of(source, u, v)
     pitch, numbers = -source.pitch if style.flip_y else source.pitch, style_at + STYLE_BYTES
-    kernel = read(Tools, brush.tools).kernel
-    call(kernel, (right - left, bottom - top, dst, src, target.pitch, pitch, numbers, 0, 0))
-
-
-@inlined
-def paint(target_at: int, brushes: int, sprite_at: int, band_top: int, band_bottom: int) -> None:
-    sprite = read(Sprite, sprite_at)
-    left, right = max(sprite.x, 0), min(sprite.x + sprite.width, read(Image, target_at).width)
-    top, bottom = max(sprite.y, band_top), min(sprite.y + sprite.height, band_bottom)
-    brush_at = brushes + sprite.brush * BRUSH_BYTES
-    painter = read(Tools, read(Brush, brush_at).tools).painter
-    paint_box(painter, target_at, brush_at, sprite_at, (left, top, right, bottom))
+    call(loaded.kernel, (right - left, bottom - top, dst, src, target.pitch, pitch, numbers, 0, 0))

@@ -4,8 +4,8 @@ import numpy as np
 
 from inkblit.kernels.jit import Routine, inlined
 from inkblit.kernels.memory import read, view
-from inkblit.kernels.paint import paint_box, source_point
-from inkblit.kernels.records import Brush, Image, Runs, Sprite, Style, Tools
+from inkblit.kernels.paint import load_brush, paint, source_point
+from inkblit.kernels.records import Image, Runs, Sprite, Style
 
 
 @inlined
@@ -18,9 +18,9 @@ def _on_screen(start: int, end: int, origin: int, position: int, length: int, fl
 
 @Routine
 def paint_runs(target_at: int, brush_at: int, sprite_at: int, left: int, top: int, right: int, bottom: int) -> None:
-    brush, sprite = read(Brush, brush_at), read(Sprite, sprite_at)
-    style, painter = (read(Style, brush.styles + sprite.style * brush.style_size), read(Tools, brush.tools).run_painter)
-    rows, firsts_at, ends_at = read(Runs, read(Image, brush.source).detail)
+    target, loaded, sprite = read(Image, target_at), load_brush(brush_at, True), read(Sprite, sprite_at)
+    style = read(Style, loaded.brush.styles + sprite.style * loaded.brush.style_size)
+    rows, firsts_at, ends_at = read(Runs, loaded.source.detail)
     firsts, ends = view(firsts_at, np.int32), view(ends_at, np.int32)
     (u0, v0), (u1, v1) = (source_point(sprite, style, left, top), source_point(sprite, style, right - 1, bottom - 1))
     for strip in range(min(v0, v1) // rows, max(v0, v1) // rows + 1):
@@ -28,7 +28,6 @@ def paint_runs(target_at: int, brush_at: int, sprite_at: int, left: int, top: in
         run, last = np.int64(firsts[strip]), np.int64(firsts[strip + 1])
         while run < last and ends[2 * run] <= max(u0, u1):
             x0, x1 = _on_screen(ends[2 * run], ends[2 * run + 1], sprite.u, sprite.x, sprite.width, style.flip_x)
-            paint_box(
-                painter, target_at, brush_at, sprite_at, (max(x0, left), max(y0, top), min(x1, right), min(y1, bottom))
-            )
+            box = max(x0, left), max(y0, top), min(x1, right), min(y1, bottom)
+            paint(target_at, target, loaded, sprite_at, box)
             run += 1
