@@ -15,6 +15,8 @@ from inkblit.kernels.records import BRUSH_BYTES, FAR, SPRITE_BYTES, Brush, Image
 THREADS: int = numba.config.NUMBA_NUM_THREADS
 SMALL_WORK = 100_000
 """Below this many pixels, threads are not worth a thought."""
+_BEYOND_CACHE = 5_000_000
+"""From this many pixels, the sources are taken to come from main memory."""
 
 ALONE, ONLY_IF_SMALL = 0, -1
 
@@ -33,6 +35,7 @@ def draw_bands(job_at: int, start: int, end: int, taken: int) -> None:
     """
     job = read(Job, job_at)
     target, loaded = read(Image, job.target), load_brush(job.brushes, False)
+    rows_ahead = 2 if job.work > _BEYOND_CACHE else 0
     bands = band_count(job) if taken else end
     for turn in range(bands):
         band = start + turn if start + turn < end else (end - 1 - turn + bands) % bands
@@ -47,7 +50,7 @@ def draw_bands(job_at: int, start: int, end: int, taken: int) -> None:
                 brush_at = job.brushes + BRUSH_BYTES * read(Sprite, sprite_at).brush
                 if brush_at != loaded.at:
                     loaded = load_brush(brush_at, False)
-                paint(job.target, target, loaded, sprite_at, (0, top, target.width, bottom))
+                paint(job.target, target, loaded, sprite_at, (0, top, target.width, bottom), rows_ahead)
                 chosen &= chosen - 1
 
 
@@ -94,5 +97,5 @@ def draw_sprite(
         return None
     brush, sprite = (place(Brush(tools_at, source_at, tools.style, 0, 0, 0)), place(Sprite(0, 0, x, y, u, v, w, h)))
     rows = height // min(8 * tools.threads, MAX_BANDS) + 1 if crew > 0 else height
-    _run(Job(target_at, brush, sprite, 1, top, top + height, rows, 0), crew)
+    _run(Job(target_at, brush, sprite, 1, top, top + height, rows, 0, width * height), crew)
     return left, top, width, height

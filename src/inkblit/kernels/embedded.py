@@ -108,7 +108,7 @@ def _span_loop(recipe: Recipe) -> Callable[..., bool]:
             _copy_items(to, dst_size, dst, dst_step, dst_size, length)
             _copy_items(source, src_size, src, src_step, src_size, length if src else 0)
             _copy_items(cover, 1, mask, mask_step, 1, length if mask else 0)
-        blend_rows(length, 1, to, source, 0, 0, numbers, cover, 0)
+        blend_rows(length, 1, to, source, 0, 0, numbers, cover, 0, 0)
         if to != dst:
             _copy_items(dst, dst_step, to, dst_size, dst_size, length)
             free(to)

@@ -147,3 +147,16 @@ def free(typing: Any, address: Any) -> Any:
         return context.get_dummy_value()
 
     return types.void(types.int64), codegen
+
+
+@primitive
+def prefetch(typing: Any, address: Any) -> Any:
+    """Ask for a line to be cached. Any address will do: it never faults."""
+
+    def codegen(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) -> Value:
+        for_reading, every_level, data = I32(0), I32(3), I32(1)
+        line = builder.inttoptr(args[0], cgutils.voidptr_t)
+        call_llvm(builder, "llvm.prefetch.p0", ir.VoidType(), line, for_reading, every_level, data)
+        return context.get_dummy_value()
+
+    return types.void(types.int64), codegen

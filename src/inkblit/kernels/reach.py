@@ -13,7 +13,7 @@ from numba.core import cgutils
 
 from inkblit.kernels.jit import Entry
 from inkblit.kernels.memory import I8, I64, load_at, primitive, read, view
-from inkblit.kernels.records import SPRITE_BYTES, Image, Job, Sprite
+from inkblit.kernels.records import SPRITE_BYTES, Sprite
 from inkblit.lanes.emit import Value, splat
 
 GROUP = 64
@@ -27,16 +27,15 @@ def reach_bytes(length: int) -> int:
 
 
 @Entry
-def measure_reach(job_at: int) -> int:
-    """Fill the zeroed `Job.reach`. Returns the work, in pixels."""
-    job, work = read(Job, job_at), 0
-    width, per_row = read(Image, job.target).width, 1 / job.rows
-    for start in range(0, job.length, GROUP):
-        group, sprites = view(job.reach + 2 * start, np.uint8), job.sprites + start * SPRITE_BYTES
-        for i in range(min(GROUP, job.length - start)):
+def measure_reach(table: int, length: int, width: int, height: int, band_rows: int, reach: int) -> int:
+    """Fill the zeroed `reach`. Returns the work, in pixels."""
+    per_row, work = 1 / band_rows, 0
+    for start in range(0, length, GROUP):
+        group, sprites = view(reach + 2 * start, np.uint8), table + start * SPRITE_BYTES
+        for i in range(min(GROUP, length - start)):
             sprite = read(Sprite, sprites + i * SPRITE_BYTES)
             columns = min(sprite.x + sprite.width, width) - max(sprite.x, 0)
-            top, bottom = max(sprite.y, 0), min(sprite.y + sprite.height, job.bottom)
+            top, bottom = max(sprite.y, 0), min(sprite.y + sprite.height, height)
             if columns > 0 and top < bottom:
                 first, last = int((top + 0.5) * per_row), int((bottom - 0.5) * per_row)
                 group[i], group[GROUP + i] = first, last + 1 - first

@@ -146,6 +146,8 @@ class Job(NamedTuple):
     """In a band."""
     reach: int
     """Which bands each sprite reaches. If it is 0, there are only a few, and each band tries them all."""
+    work: int
+    """In pixels."""
 
 
 NARROW: tuple[type, ...] = (Cell, Style, Sprite)

@@ -9,7 +9,7 @@ from numba import types
 from numba.core import cgutils
 
 from inkblit.kernels.jit import Routine, named, vector_bytes
-from inkblit.kernels.memory import I32, load_at, primitive
+from inkblit.kernels.memory import I32, load_at, prefetch, primitive
 from inkblit.kernels.program import Program
 from inkblit.kernels.step import Step
 from inkblit.lanes.emit import Value
@@ -44,10 +44,13 @@ def _stepper(program: Program, count: int, whole: bool) -> Callable[..., Any]:
 
 
 def row_loop(program: Program) -> Callable[..., None]:
-    """A function for Numba that blends a rectangle. The source must not overlap the destination."""
+    """A function for Numba that blends a rectangle. The source must not overlap the destination.
+
+    It asks for the source `ahead` bytes early, which pays only when that is not in any cache.
+    """
     step = max(8, vector_bytes() * 8 // program.cases[-1].lane_bits)
     blend_vector, blend_rest = _stepper(program, step, whole=True), _stepper(program, step, whole=False)
-    load_numbers = _number_loader(len(program.recipe.slots))
+    load_numbers, src_size = _number_loader(len(program.recipe.slots)), program.recipe.src_format.bits // 8
 
     @named(f"blend_{program.digest}")
     def blend_rows(
@@ -60,6 +63,7 @@ def row_loop(program: Program) -> Callable[..., None]:
         numbers_at: int,
         cover: int,
         cover_pitch: int,
+        ahead: int,
     ) -> None:
         numbers = load_numbers(numbers_at)
         whole, rest = width & -step, width & (step - 1)
@@ -67,6 +71,7 @@ def row_loop(program: Program) -> Callable[..., None]:
         while y < height:
             rows, x = (dst + y * dst_pitch, src + y * src_pitch, cover + y * cover_pitch), 0
             while x < whole:
+                prefetch(rows[1] + ahead + x * src_size)
                 blend_vector(rows, rows, x, step, numbers)
                 x += step
             y += 1

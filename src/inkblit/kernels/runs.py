@@ -29,5 +29,5 @@ def paint_runs(target_at: int, brush_at: int, sprite_at: int, left: int, top: in
         while run < last and ends[2 * run] <= max(u0, u1):
             x0, x1 = _on_screen(ends[2 * run], ends[2 * run + 1], sprite.u, sprite.x, sprite.width, style.flip_x)
             box = max(x0, left), max(y0, top), min(x1, right), min(y1, bottom)
-            paint(target_at, target, loaded, sprite_at, box)
+            paint(target_at, target, loaded, sprite_at, box, 0)
             run += 1

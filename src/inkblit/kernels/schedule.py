@@ -7,7 +7,7 @@ from inkblit.kernels.bands import THREADS, draw_job
 from inkblit.kernels.reach import MAX_BANDS, measure_reach, reach_bytes
 from inkblit.kernels.records import SPRITE_BYTES, Image, Packed
 
-BAND_BYTES = 256 << 10
+BAND_BYTES = 512 << 10
 CHUNK = 1 << 16
 """Sprites drawn in one pass, so that every band finds their reach in cache."""
 
@@ -22,7 +22,7 @@ def draw_stack(
     target: Image, target_at: int, brushes: int, sprites: int, length: int, work: int, kind: Hashable
 ) -> None:
     """A few sprites, fewer than a group."""
-    job = Packed((target_at, brushes, sprites, length, 0, target.height, _band_rows(target, 8 * THREADS), 0))
+    job = Packed((target_at, brushes, sprites, length, 0, target.height, _band_rows(target, 8 * THREADS), 0, work))
     threads.run(draw_job, (job.at,), kind, work)
 
 
@@ -32,5 +32,6 @@ def draw_crowd(target: Image, target_at: int, brushes: int, sprites: int, length
     for start in range(0, length, CHUNK):
         first, count = sprites + start * SPRITE_BYTES, min(CHUNK, length - start)
         reach = Packed(bytes(reach_bytes(count)), "B")
-        job = Packed((target_at, brushes, first, count, 0, target.height, rows, reach.at))
-        threads.run(draw_job, (job.at,), (kind, count.bit_length()), measure_reach.call(job.at))
+        work = measure_reach.call(first, count, target.width, target.height, rows, reach.at)
+        job = Packed((target_at, brushes, first, count, 0, target.height, rows, reach.at, work))
+        threads.run(draw_job, (job.at,), (kind, count.bit_length()), work)

@@ -61,7 +61,7 @@ def _blend_block(target: Image, brush: Brush, sprite: Sprite, x: int, y: int, wi
     if target.step != target.size:
         dst, dst_pitch = scratch(_PIXEL_BYTES), width * target.size
         _exchange(target, home, dst, width, height, False)
-    call(tools.kernel, (width, height, dst, src, dst_pitch, src_pitch, style_at + STYLE_BYTES, cover, cover_pitch))
+    call(tools.kernel, (width, height, dst, src, dst_pitch, src_pitch, style_at + STYLE_BYTES, cover, cover_pitch, 0))
     if dst != home:
         _exchange(target, home, dst, width, height, True)
 
