@@ -86,9 +86,10 @@ def scrolling_tiles(size, format):
     )
 
 
-def test_tilemap(contest):
-    heats = itertools.starmap(scrolling_tiles, itertools.product((SNES, FULL_HD), ("argb8888", "xrgb8888")))
-    contest("A scrolling 8x8 tilemap", heats, 8)
+@pytest.mark.parametrize("size", [SNES, FULL_HD])
+def test_tilemap(contest, size):
+    heats = (scrolling_tiles(size, format) for format in ("argb8888", "xrgb8888"))
+    contest(f"A scrolling 8x8 tilemap at {size[0]}x{size[1]}", heats, 8)
 
 
 def test_one_small_blit(contest):

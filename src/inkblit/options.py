@@ -94,7 +94,7 @@ class Choice:
         return " | ".join(map(str, self.values))
 
     def check(self, value: Any) -> Any:
-        if not np.isscalar(value) or value not in self.values:
+        if not isinstance(value, (str, int, np.generic)) or value not in self.values:
             raise ValueError(f"{self.name} must be one of {self.span}, not {value!r}")
         return self.values[self.values.index(value)]
 

@@ -27,7 +27,7 @@ def convert_into(
         return
     if source.reads(target):
         source, _ = source.detached(source.area)
-    if source.format == target.format:
+    if source.format.name == target.format.name:
         layers = [layer(target, source, conversion.COPY)]
     elif dither is None:
         layers = [layer(target, source, mode)]

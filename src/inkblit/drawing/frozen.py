@@ -30,9 +30,9 @@ class Frozen(Raster):
         if not visible.size:
             return
         rows, firsts, ends = min((_runs(visible, rows) for rows in _STRIP_ROWS), key=lambda runs: _cost(*runs))
-        if _cost(rows, firsts, ends) < visible.size * 0.8:
+        if (cost := _cost(rows, firsts, ends)) < visible.size * 0.8:
             self._arrays = firsts, ends
-            self._runs = Packed(Runs(rows, firsts.ctypes.data, ends.ctypes.data))
+            self._runs = Packed(Runs(cost, rows, firsts.ctypes.data, ends.ctypes.data))
             kind = kind_of(self.format, self.image.size, self.kind.layout, invisible)
             self._publish(self.image._replace(detail=self._runs.at), kind)
 

@@ -103,7 +103,7 @@ class Ink:
                 key_high=key_high,
             )
         if (source.runs == "alpha" and skips_clear) or (source.runs is not None and source.runs == self.key):
-            tools = tools._replace(painter=paint_runs.address, run_painter=tools.painter)
+            tools = tools._replace(painter=paint_runs.address, uses_runs=True, run_painter=tools.painter)
         return tools
 
 

@@ -10,7 +10,7 @@ from inkblit.kernels.jit import Entry, Routine, inlined
 from inkblit.kernels.memory import call, claim, fill_bytes, place, read, scratch
 from inkblit.kernels.paint import load_brush, paint
 from inkblit.kernels.reach import GROUP, MAX_BANDS, lowest_bit, sprites_in_band
-from inkblit.kernels.records import BRUSH_BYTES, FAR, SPRITE_BYTES, Brush, Image, Job, Sprite, Tools
+from inkblit.kernels.records import BRUSH_BYTES, FAR, SPRITE_BYTES, Brush, Image, Job, Runs, Sprite, Tools
 
 THREADS: int = numba.config.NUMBA_NUM_THREADS
 SMALL_WORK = 100_000
@@ -93,9 +93,10 @@ def draw_sprite(
     width, height = min(min(x, FAR) + w, target.width) - left, min(min(y, FAR) + h, target.height) - top
     if min(x, y) < -FAR or width <= 0 or height <= 0:
         return min(left, target.width), min(top, target.height), 0, 0
-    if crew == ONLY_IF_SMALL and width * height >= SMALL_WORK:
+    work = min(width * height, read(Runs, source.detail).pixels) if tools.uses_runs else width * height
+    if crew == ONLY_IF_SMALL and work >= SMALL_WORK:
         return None
     brush, sprite = (place(Brush(tools_at, source_at, tools.style, 0, 0, 0)), place(Sprite(0, 0, x, y, u, v, w, h)))
     rows = height // min(8 * tools.threads, MAX_BANDS) + 1 if crew > 0 else height
-    _run(Job(target_at, brush, sprite, 1, top, top + height, rows, 0, width * height), crew)
+    _run(Job(target_at, brush, sprite, 1, top, top + height, rows, 0, work), crew)
     return left, top, width, height

@@ -55,6 +55,8 @@ def _by_bytes(recipe: Recipe, words: Words, known_alpha: Mapping[str, int], lane
 
     passes = [run(channel_of_byte[start :: 4 // lanes]) for start in range(4 // lanes)]
     d, paint = passes[0]
+    if same(paint.where, 0):
+        return d.word
     colors = [where(new.where, within(new.c, 0, 255), old.c) for old, new in passes]
     mask = 0 if keeps_color(d, paint) else format.color_mask
     written = join(colors)
@@ -71,6 +73,10 @@ class Case(NamedTuple):
     """The inputs that must be all clear (0) or all solid (1) across a vector."""
     result: Int
     lane_bits: int
+
+    @property
+    def changes_nothing(self) -> bool:
+        return isinstance(self.result, Expr) and self.result.op == "input" and self.result.detail == "dst"
 
     @property
     def cost(self) -> float:
@@ -118,9 +124,7 @@ class Program:
                 usual = next(case for case in self.cases if "src" not in case.known_alpha)
                 if shortcut.cost < usual.cost * 0.6:
                     self.cases.insert(0, shortcut)
-        self.skips_clear = any(
-            case.known_alpha == {"src": 0} and same(case.result, words["dst"]) for case in self.cases
-        )
+        self.skips_clear = any(case.known_alpha == {"src": 0} and case.changes_nothing for case in self.cases)
 
     @property
     def digest(self) -> str:

@@ -68,6 +68,7 @@ class Scale(NamedTuple):
 class Runs(NamedTuple):
     """The visible parts of an image, which is cut into strips of rows."""
 
+    pixels: int
     strip_rows: int
     firsts: int
     """The address of each strip's first run's index, as int32, and then of the number of runs."""
@@ -85,6 +86,7 @@ class Tools(NamedTuple):
     threads: int
     painter: int = 0
     """A routine that takes over where the kernel cannot run straight from source to destination."""
+    uses_runs: int = 0
     run_painter: int = 0
     """The painter that `paint_runs` hands each run to."""
     fetch: int = 0

@@ -10,12 +10,15 @@ from numba.core import cgutils
 
 from inkblit.kernels.jit import Routine, named, vector_bytes
 from inkblit.kernels.memory import I32, load_at, prefetch, primitive
-from inkblit.kernels.program import Program
+from inkblit.kernels.program import Case, Program
 from inkblit.kernels.step import Step
 from inkblit.lanes.emit import Value
 from inkblit.recipe import Recipe
 
 _ROWS = types.UniTuple(types.int64, 3)
+_RUN = 64
+_CHEAP = 60
+"""Operations on a vector."""
 
 
 def _number_loader(count: int) -> Callable[..., Any]:
@@ -29,13 +32,24 @@ def _number_loader(count: int) -> Callable[..., Any]:
     return load_numbers
 
 
-def _stepper(program: Program, count: int, whole: bool) -> Callable[..., Any]:
+def _stepper(recipe: Recipe, cases: list[Case], count: int, vectors: int) -> Callable[..., Any]:
+    @primitive
+    def blend(typing: Any, rows: Any, x: Any, numbers: Any) -> Any:
+        def codegen(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) -> Value:
+            Step(builder, recipe, cases, count, args[2]).whole(cgutils.unpack_tuple(builder, args[0]), args[1], vectors)
+            return context.get_dummy_value()
+
+        return types.void(_ROWS, types.int64, numbers), codegen
+
+    return blend
+
+
+def _finisher(recipe: Recipe, cases: list[Case], count: int) -> Callable[..., Any]:
     @primitive
     def blend(typing: Any, rows: Any, last_rows: Any, x: Any, length: Any, numbers: Any) -> Any:
         def codegen(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) -> Value:
             rows, last_rows = (cgutils.unpack_tuple(builder, addresses) for addresses in args[:2])
-            step = Step(builder, program, count, rows, args[2], args[4])
-            step.whole() if whole else step.part(args[3], last_rows)
+            Step(builder, recipe, cases, count, args[4]).part(rows, last_rows, args[2], args[3])
             return context.get_dummy_value()
 
         return types.void(_ROWS, _ROWS, types.int64, types.int64, numbers), codegen
@@ -48,9 +62,16 @@ def row_loop(program: Program) -> Callable[..., None]:
 
     It asks for the source `ahead` bytes early, which pays only when that is not in any cache.
     """
+    recipe, src_size = program.recipe, program.recipe.src_format.bits // 8
     step = max(8, vector_bytes() * 8 // program.cases[-1].lane_bits)
-    blend_vector, blend_rest = _stepper(program, step, whole=True), _stepper(program, step, whole=False)
-    load_numbers, src_size = _number_loader(len(program.recipe.slots)), program.recipe.src_format.bits // 8
+    # On pixel art and text, a test of each vector's alpha is a coin toss that costs more than a cheap blend.
+    # So cheap blends test long runs only.
+    untested = [case for case in program.cases if "src" not in case.known_alpha]
+    tests_runs = len(untested) < len(program.cases) and untested[0].cost < _CHEAP
+    short_cases = untested if tests_runs else program.cases
+    blend_run = _stepper(recipe, program.cases, step, _RUN // step)
+    blend_vector, blend_rest = _stepper(recipe, short_cases, step, 1), _finisher(recipe, short_cases, step)
+    load_numbers = _number_loader(len(recipe.slots))
 
     @named(f"blend_{program.digest}")
     def blend_rows(
@@ -70,9 +91,14 @@ def row_loop(program: Program) -> Callable[..., None]:
         y = 0 if whole else height
         while y < height:
             rows, x = (dst + y * dst_pitch, src + y * src_pitch, cover + y * cover_pitch), 0
+            while tests_runs and x + _RUN <= whole:
+                for line in range(0, _RUN * src_size, 64):
+                    prefetch(rows[1] + ahead + x * src_size + line)
+                blend_run(rows, x, numbers)
+                x += _RUN
             while x < whole:
                 prefetch(rows[1] + ahead + x * src_size)
-                blend_vector(rows, rows, x, step, numbers)
+                blend_vector(rows, x, numbers)
                 x += step
             y += 1
         y = 0 if rest else height

@@ -20,7 +20,7 @@ def _on_screen(start: int, end: int, origin: int, position: int, length: int, fl
 def paint_runs(target_at: int, brush_at: int, sprite_at: int, left: int, top: int, right: int, bottom: int) -> None:
     target, loaded, sprite = read(Image, target_at), load_brush(brush_at, True), read(Sprite, sprite_at)
     style = read(Style, loaded.brush.styles + sprite.style * loaded.brush.style_size)
-    rows, firsts_at, ends_at = read(Runs, loaded.source.detail)
+    _, rows, firsts_at, ends_at = read(Runs, loaded.source.detail)
     firsts, ends = view(firsts_at, np.int32), view(ends_at, np.int32)
     (u0, v0), (u1, v1) = (source_point(sprite, style, left, top), source_point(sprite, style, right - 1, bottom - 1))
     for strip in range(min(v0, v1) // rows, max(v0, v1) // rows + 1):

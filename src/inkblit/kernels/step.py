@@ -1,54 +1,61 @@
-"""One step along a row: load a vector of pixels, pick the case that fits, and store the result."""
+"""One step along a row: load pixels in vectors, pick the case that fits them, and store the result."""
 
-import contextlib
-from collections.abc import Callable, Iterator
+import functools
+from collections.abc import Iterator, Sequence
 
 from llvmlite import ir
 from numba.core import cgutils
 
 from inkblit.kernels.memory import I8, I64, load_at, store_at
-from inkblit.kernels.program import Program
+from inkblit.kernels.program import Case
 from inkblit.lanes.emit import Emitter, Value, shuffle
-from inkblit.lanes.expr import Expr
+from inkblit.recipe import Recipe
+
+Words = dict[str, Value]
 
 
 class Step:
-    """Writes the code for `count` pixels, given the addresses of their rows."""
+    """Writes code on vectors of `count` pixels. Rows are the addresses of `dst`, `src` and `cover`."""
 
     def __init__(
-        self, builder: ir.IRBuilder, program: Program, count: int, rows: list[Value], x: Value, numbers: Value
+        self, builder: ir.IRBuilder, recipe: Recipe, cases: Sequence[Case], count: int, numbers: Value
     ) -> None:
-        self.builder, self.program, self.count = builder, program, count
-        recipe = program.recipe
+        self.builder, self.cases, self.count = builder, cases, count
         self.formats = {"dst": recipe.format, "src": recipe.src_format}
         self.kinds = {name: ir.IntType(format.bits) for name, format in self.formats.items()}
         self.kinds |= {"cover": I8} if recipe.covered else {}
-        self.firsts = self._addresses(rows, x)
-        self.x, self.numbers = x, {slot: builder.extract_value(numbers, i) for i, slot in enumerate(recipe.slots)}
+        self.numbers = {slot: builder.extract_value(numbers, i) for i, slot in enumerate(recipe.slots)}
 
-    def whole(self) -> None:
-        words = {name: self._load(name, self.firsts, self.count) for name in self.kinds}
-        self._blend(words, lambda result: store_at(self.builder, self.firsts["dst"], result))
+    def whole(self, rows: list[Value], x: Value, vectors: int) -> None:
+        """Several vectors, which all take the same case."""
+        builder = self.builder
+        starts = [builder.add(x, I64(i * self.count)) for i in range(vectors)]
+        for case in self._choose([self._load(rows, start, self.count) for start in starts]):
+            with cgutils.for_range(builder, I64(vectors)) as loop:
+                start = builder.add(x, builder.mul(loop.index, I64(self.count)))
+                result = self._result(case, self._load(rows, start, self.count))
+                store_at(builder, self._addresses(rows, start)["dst"], result)
 
-    def part(self, length: Value, last_rows: list[Value]) -> None:
-        """Fewer than `count` pixels: the first `k`, a power of two, and the last `k` of `last_rows`.
+    def part(self, rows: list[Value], last_rows: list[Value], x: Value, length: Value) -> None:
+        """Less than a vector: the first `k` pixels, a power of two, and the last `k` of `last_rows`.
 
         They may overlap, which is harmless because both are loaded before either is stored.
         """
         builder, kinds = self.builder, self.kinds
         slots = {name: cgutils.alloca_once(builder, ir.VectorType(kinds[name], self.count)) for name in kinds}
-        end = builder.add(self.x, length)
+        end = builder.add(x, length)
         for k in self._powers_of_two(length):
-            lasts = self._addresses(last_rows, builder.sub(end, I64(k)))
+            first, last = self._load(rows, x, k), self._load(last_rows, builder.sub(end, I64(k)), k)
             for name, slot in slots.items():
-                first, last = self._load(name, self.firsts, k), self._load(name, lasts, k)
-                builder.store(shuffle(builder, first, last, [i % (2 * k) for i in range(self.count)]), slot)
+                builder.store(shuffle(builder, first[name], last[name], [i % (2 * k) for i in range(self.count)]), slot)
         words = {name: builder.load(slot) for name, slot in slots.items()}
-        self._blend(words, lambda result: builder.store(result, slots["dst"]))
+        for case in self._choose([words]):
+            builder.store(self._result(case, words), slots["dst"])
         result = builder.load(slots["dst"])
         for k in self._powers_of_two(length):
-            for addresses, start in ((self.firsts, 0), (self._addresses(last_rows, builder.sub(end, I64(k))), k)):
-                store_at(builder, addresses["dst"], shuffle(builder, result, result, list(range(start, start + k))))
+            for where, start, lane in ((rows, x, 0), (last_rows, builder.sub(end, I64(k)), k)):
+                half = shuffle(builder, result, result, list(range(lane, lane + k)))
+                store_at(builder, self._addresses(where, start)["dst"], half)
 
     def _powers_of_two(self, length: Value) -> Iterator[int]:
         """Opens a branch for each largest power of two that `length` may hold."""
@@ -61,29 +68,36 @@ class Step:
         builder.branch(done)
         builder.position_at_end(done)
 
-    def _addresses(self, rows: list[Value], x: Value) -> dict[str, Value]:
+    def _choose(self, vectors: list[Words]) -> Iterator[Case]:
+        """Opens a branch for each case that changes the destination."""
+        builder, done = self.builder, self.builder.append_basic_block("blended")
+        for case in self.cases:
+            holds = cgutils.true_bit
+            for name, solid in case.known_alpha.items():
+                pixels = functools.reduce(builder.and_ if solid else builder.or_, [words[name] for words in vectors])
+                alpha = self.formats[name].alpha
+                wrong = builder.icmp_unsigned(
+                    "!=", builder.and_(pixels, pixels.type(alpha)), pixels.type(alpha * solid)
+                )
+                holds = builder.and_(holds, cgutils.is_null(builder, builder.bitcast(wrong, ir.IntType(self.count))))
+            with builder.if_then(holds):
+                if not case.changes_nothing:
+                    yield case
+                builder.branch(done)
+        builder.unreachable()  # the last case assumes nothing
+        builder.position_at_end(done)
+
+    def _result(self, case: Case, words: Words) -> Value:
+        emitter = Emitter(self.builder, words | self.numbers, self.count, case.lane_bits)
+        return emitter.value(case.result, self.kinds["dst"].width)
+
+    def _addresses(self, rows: list[Value], x: Value) -> Words:
         offsets = [self.builder.mul(x, I64(kind.width // 8)) for kind in self.kinds.values()]
         return dict(zip(self.kinds, map(self.builder.add, rows, offsets), strict=True))
 
-    def _load(self, name: str, addresses: dict[str, Value], count: int) -> Value:
-        return load_at(self.builder, addresses[name], ir.VectorType(self.kinds[name], count))
-
-    def _blend(self, words: dict[str, Value], store: Callable[[Value], object]) -> None:
-        builder, done = self.builder, self.builder.append_basic_block("blended")
-        for known_alpha, result, lane_bits in self.program.cases:
-            with contextlib.ExitStack() as branches:
-                for name, solid in known_alpha.items():
-                    # One pixel, tested on the otherwise idle scalar units, rules out most vectors.
-                    first = load_at(builder, self.firsts[name], self.kinds[name])
-                    for pixels in (first, words[name]):
-                        branches.enter_context(builder.if_then(self._all_alpha(name, pixels, solid)))
-                if not (isinstance(result, Expr) and result.op == "input" and result.detail == "dst"):
-                    emitter = Emitter(builder, words | self.numbers, self.count, lane_bits)
-                    store(emitter.value(result, self.kinds["dst"].width))
-                builder.branch(done)
-        builder.position_at_end(done)
-
-    def _all_alpha(self, name: str, pixels: Value, solid: int) -> Value:
-        builder, mask = self.builder, self.formats[name].alpha
-        wrong = builder.icmp_unsigned("!=", builder.and_(pixels, pixels.type(mask)), pixels.type(mask * solid))
-        return cgutils.is_null(builder, builder.bitcast(wrong, ir.IntType(getattr(pixels.type, "count", 1))))
+    def _load(self, rows: list[Value], x: Value, count: int) -> Words:
+        addresses = self._addresses(rows, x)
+        return {
+            name: load_at(self.builder, addresses[name], ir.VectorType(kind, count))
+            for name, kind in self.kinds.items()
+        }

@@ -227,7 +227,7 @@ class Expr:
     __xor__, __rxor__ = _both_ways(_bitwise("xor"))
     __lt__, __le__ = _comparison("<", operator.lt), _comparison("<=", operator.le)
     __gt__, __ge__ = _comparison(">", operator.gt), _comparison(">=", operator.ge)
-    __eq__, __ne__ = _comparison("==", operator.eq), _comparison("!=", operator.ne)  # type: ignore[assignment]
+    __eq__, __ne__ = _comparison("==", operator.eq), _comparison("!=", operator.ne)
 
     def __neg__(self) -> Int:
         return _subtract(0, self)
