@@ -12,7 +12,7 @@ from PIL import Image
 
 import inkblit as ib
 from bench import peers
-from bench.content import FULL_HD, SNES, VGA, noise, screen, surface
+from bench.content import FULL_HD, SNES, VGA, noise, screen
 from bench.peers import pygame
 from bench.race import PLAIN_COPY, Heat, plain_copy
 
@@ -38,7 +38,23 @@ def snes_brightness(d, s, level):
     return red | green << 5 | ((s >> 10 & 31) * level + 7) // 15 << 10
 
 
+@numba.njit
+def gba_darken(d, s, evy):
+    weight = 16 - min(evy, 16)
+    return (s & 31) * weight >> 4 | ((s >> 5 & 31) * weight >> 4) << 5 | ((s >> 10 & 31) * weight >> 4) << 10
+
+
+@numba.njit
+def psx_average(d, s):
+    if s == 0 or s < 0x8000:
+        return d if s == 0 else s
+    red, green = ((s & 31) + (d & 31)) >> 1, ((s >> 5 & 31) + (d >> 5 & 31)) >> 1
+    return 0x8000 | red | green << 5 | ((s >> 10 & 31) + (d >> 10 & 31)) >> 1 << 10
+
+
 BY_HAND = {
+    "gba.darken": (gba_darken, numba.njit(lambda y: (y & 15,))),
+    "psx.average": (psx_average, numba.njit(lambda y: ())),
     "gba.alpha": (gba_alpha, numba.njit(lambda y: (y & 15, 16 - (y & 15)))),
     "snes.add": (snes_add, numba.njit(lambda y: ())),
     "snes.brightness": (snes_brightness, numba.njit(lambda y: (y & 15,))),
@@ -72,7 +88,7 @@ def test_in_a_users_loop(contest, loop, make, target):
     def heats():
         for (mode, (formula, registers)), size in itertools.product(BY_HAND.items(), [(240, 160), SNES]):
             ours, theirs = loop(make(mode, "bgr555"), registers), by_pixels(formula, registers)
-            back, same, front = (surface(noise(size, seed), "bgr555").pixels for seed in (0, 0, 1))
+            back, same, front = (ib.Surface(noise(size, seed).astype(np.uint16)).copy().pixels for seed in (0, 0, 1))
             ours(back, front), theirs(same, front)
             assert np.array_equal(back, same)
             yield Heat(f"{mode}, {size[0]} wide", partial(ours, back, front), {"by hand": partial(theirs, same, front)})

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import inkblit as ib
+from inkblit.drawing import sprites
 from inkblit.kernels import schedule
 from tests import reference
 
@@ -28,7 +29,8 @@ def drawn(src, mode="directdraw.copy", size=None, **options):
 
 @pytest.mark.parametrize("dtype", [np.int16, np.int64, np.float32, np.float64])
 def test_a_crowd_equals_one_blit_at_a_time(dtype, always_threads, monkeypatch):
-    monkeypatch.setattr(schedule, "CHUNK", 1000)
+    monkeypatch.setattr(schedule, "CHUNK", 300)
+    monkeypatch.setattr(sprites, "CHUNK", 1000)
     rng, atlas, count = np.random.default_rng(1), picture((128, 128)), 2500
     particles = rng.uniform(-60, 700, (count, 5)).astype(dtype)
     each = {
@@ -258,3 +260,20 @@ def test_sprites_go_behind_tiles_that_wrote_their_priority():
     screen.blit(tiles, priority_plane=plane, priority=2, write_priority=True)
     screen.blits(ib.Surface.new((3, 1), color=8), [(0, 0)], priority_plane=plane, priority=[1])
     assert (screen.pixels.tolist(), plane.tolist()) == ([[5, 8, 8]], [[2, 0, 0]])
+
+
+def test_one_mask_row_serves_every_line():
+    assert drawn(ib.Surface.new((3, 2), color=8), mask=np.array([True, False, True])) == [[8, 99, 8]] * 2
+
+
+def test_a_palette_of_16_bit_colors_is_refused():
+    with pytest.raises(TypeError, match="0xAARRGGBB, not uint16"):
+        indexed([[0]], np.array([0x7FFF], np.uint16))
+
+
+def test_the_last_of_many_rows_is_checked_before_the_first_is_drawn():
+    screen, positions = ib.Surface.new((2, 2)), np.zeros((100_000, 2))
+    positions[-1] = np.nan
+    with pytest.raises(ValueError, match="row 99999"):
+        screen.blits(ib.Surface.new((1, 1), color=WHITE), positions)
+    assert not screen.pixels.any()

@@ -15,6 +15,7 @@ from inkblit.viewport import Viewport, checked_surface
 
 _LIMITS = np.array([1 << 20, 1 << 20, 1 << 36])
 """In source pixels. With them, no position in a view can overflow 64 bits."""
+_CENTRED = np.array([[1, 0, 0.5], [0, 1, 0.5], [0, 0, 1]]) * (1 << FRACTION_BITS)
 
 
 class Affine(Viewport):
@@ -61,14 +62,14 @@ class Affine(Viewport):
                 f"matrix must be (2, 3) or {self._fixed.shape} {'integers' if in_fixed_point else 'numbers'}, "
                 f"not {values.dtype} of shape {values.shape}"
             )
-        if not np.all(np.abs(values, dtype=np.float64) <= _LIMITS << (self._bits or 0)):
+        scale = 1 << (self._bits or 0)
+        if not (np.abs(values, dtype=np.float64) <= _LIMITS * scale).all():
             raise ValueError("matrix must be finite, with steps up to 2**20 pixels and offsets up to 2**36")
-        if self._bits is None:
-            centred = values.astype(np.float64)
-            centred[..., 2] += (centred[..., 0] + centred[..., 1]) / 2
-            self._fixed[...] = np.rint(centred * (1 << FRACTION_BITS)).astype(np.int64)
+        if in_fixed_point:
+            fixed = values.astype(np.int64) * ((1 << FRACTION_BITS) // scale)
         else:
-            self._fixed[...] = values.astype(np.int64) << FRACTION_BITS - self._bits
+            fixed = np.rint(values @ _CENTRED).astype(np.int64)
+        self._fixed.reshape(-1, 6)[...] = fixed.reshape(-1, 6)
         values.flags.writeable = False
         self._matrix = values
 

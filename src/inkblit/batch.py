@@ -8,7 +8,7 @@ import numpy as np
 from inkblit.drawing import geometry
 from inkblit.drawing.brush import Brush, Manner
 from inkblit.drawing.raster import Pixels, Raster, Rect, kind_of
-from inkblit.drawing.sprites import sprite_table
+from inkblit.drawing.sprites import Sprites
 from inkblit.drawing.strokes import draw_table
 from inkblit.formats import ARGB8888
 from inkblit.kernels.records import MAX_SIDE, Sprite
@@ -87,7 +87,8 @@ class Batch:
         **options: Any,
     ) -> None:
         """Add what `Surface.blits` would draw."""
-        table = sprite_table(raster_of(src), positions, area)
+        sprites = Sprites(raster_of(src), positions, area)
+        table = sprites.table(0, sprites.count)
         table[:, 0] = self._add(src, Manner(mode, flip_x, flip_y, options, len(table)))
         self._singles, self._merged = [], None
         self._parts += (table, self._singles)

@@ -11,7 +11,7 @@ from inkblit.drawing.converting import convert_into
 from inkblit.drawing.frozen import Frozen
 from inkblit.drawing.ink import remembered_ink, source_key
 from inkblit.drawing.raster import Pixels, Raster, Rect, check_writable
-from inkblit.drawing.sprites import sprite_table
+from inkblit.drawing.sprites import Sprites
 from inkblit.drawing.strokes import draw_apart, draw_one, draw_table
 from inkblit.drawing.views import upscaled
 from inkblit.formats import Format, find_format
@@ -111,8 +111,10 @@ class Surface(Source):
         error that names it, before anything is drawn.
         """
         target, source = self._target(), raster_of(src)
-        table = sprite_table(source, positions, area)
-        draw_table(target, [Brush(target, source, Manner(mode, flip_x, flip_y, options, len(table)))], table)
+        sprites = Sprites(source, positions, area)
+        brushes = [Brush(target, source, Manner(mode, flip_x, flip_y, options, sprites.count))]
+        for table in sprites.tables():
+            draw_table(target, brushes, table)
 
     def draw(self, batch: Batch) -> None:
         """Draw all that is in `batch`, in one pass over this surface."""

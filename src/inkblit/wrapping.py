@@ -34,6 +34,8 @@ def palette_array(colors: Any) -> Pixels:
         raise ValueError(
             f"a palette is 1 to {MAX_COLORS} integers, each 0xAARRGGBB, not {palette.dtype} of shape {palette.shape}"
         )
+    if palette.itemsize < 4:
+        raise TypeError(f"a palette's colours are 0xAARRGGBB, not {palette.dtype}: Surface.convert widens them")
     if palette.dtype != np.uint32 and not 0 <= palette.min() <= palette.max() <= 0xFFFFFFFF:
         raise ValueError("a palette's colours must be in 0..0xFFFFFFFF")
     return np.ascontiguousarray(palette, np.uint32)

@@ -88,6 +88,8 @@ def _plane(name: str, plane: Pixels, target: Raster, written: bool) -> Pixels:
     shape = (target.height, target.width)
     if plane.dtype not in (np.uint8, np.bool) or (written and plane.dtype != np.uint8):
         raise TypeError(f"{name} has dtype {plane.dtype}, but must be uint8{'' if written else ' or bool'}")
+    if plane.shape == shape[1:] and not written:  # one row for every line
+        plane = np.broadcast_to(np.ascontiguousarray(plane), shape)
     if plane.shape != shape:
         raise ValueError(f"{name} has shape {plane.shape}, but the destination's is {shape}")
     if overlap(plane, target.pixels):

@@ -54,6 +54,7 @@ class Ink:
         self.planes = [name for name in PLANES if _is_given(name, options.pop(name, None))]
         (self.marks,) = Number("write_priority", 0, 1).check(options.pop("write_priority", False))
         self._check_together(looks)
+        self.effort = 4 if self.indexed or {source.layout[0], target.layout[0]} & {"affine", "strided"} else 1
 
         key = options.pop("key", None) if self.indexed else options.get("key")
         self.recipe, numbers = settle(find_mode(mode), target.format, source.format, options)
@@ -83,7 +84,9 @@ class Ink:
         has_holes = (self.indexed or layout in ("tiled", "affine")) and not self.recipe.mode.overwrites
         holes = has_holes and not skips_clear  # a hole is fetched as a pixel of 0
         kernel = kernel_for(replace(self.recipe, covered=True) if holes or self.planes else self.recipe)
-        tools = Tools(kernel.routine.address, self.style_record.at, draw_bands.address, THREADS, holes=holes)
+        tools = Tools(
+            kernel.routine.address, self.style_record.at, draw_bands.address, THREADS, self.effort, holes=holes
+        )
 
         if layout not in ("rows", "solid"):
             tools = tools._replace(fetch=_FETCHERS[layout](source.size, *arguments).address)

@@ -1,14 +1,16 @@
 """Callers' arrays of positions and areas, as a checked table of sprites."""
 
-from itertools import islice
+from collections.abc import Iterable
+from itertools import islice, starmap
 from typing import Any
 
 import numpy as np
 
 from inkblit.drawing import geometry
 from inkblit.drawing.brush import unequal_lengths
-from inkblit.drawing.raster import Pixels, Raster
+from inkblit.drawing.raster import Pixels, Raster, Rect
 from inkblit.kernels.records import FAR, Sprite
+from inkblit.kernels.schedule import CHUNK
 from inkblit.kernels.tables import fill_table
 
 
@@ -35,27 +37,34 @@ def _in_row(index: int, check: Any, row: Any) -> Any:
         raise type(error)(f"row {index}: {error}") from None
 
 
-def sprite_table(source: Raster, positions: Any, area: Any) -> Pixels:
-    def in_source(rectangle: Any) -> Any:
-        return geometry.area_in(source, rectangle)
+class Sprites:
+    def __init__(self, source: Raster, positions: Any, area: Any) -> None:
+        self._source, self._points = source, _rows("positions", positions, 2, "iuf", geometry.point)
+        self.count = len(self._points)
+        if not np.iterable(area) or any(map(np.isscalar, islice(area, 1))):  # one rectangle, not a list
+            self._areas, self._area_size = np.array([self._in_source(area)], np.int64), 0
+        else:
+            self._areas, self._area_size = _rows("area", area, 4, "iu", self._in_source), 32
+            if len(self._areas) != self.count:
+                raise ValueError(unequal_lengths("area", self._areas.shape, self.count))
 
-    points = _rows("positions", positions, 2, "iuf", geometry.point)
-    shared = not np.iterable(area) or any(map(np.isscalar, islice(area, 1)))  # one rectangle, not a list
-    areas = np.array([in_source(area)], np.int64) if shared else _rows("area", area, 4, "iu", in_source)
-    if not shared and len(areas) != len(points):
-        raise ValueError(unequal_lengths("area", areas.shape, len(points)))
-    table = np.empty((len(points), len(Sprite._fields)), np.int32)
-    bad = fill_table.call(
-        table.ctypes.data,
-        len(table),
-        points.ctypes.data,
-        points.dtype.kind == "f",
-        areas.ctypes.data,
-        0 if shared else areas.strides[0],
-        source.width,
-        source.height,
-    )
-    if bad >= 0:
-        _in_row(bad, geometry.point, points[bad])
-        _in_row(bad, in_source, areas[bad])
-    return table
+    def _in_source(self, area: Any) -> Rect:
+        return geometry.area_in(self._source, area)
+
+    def table(self, start: int, end: int) -> Pixels:
+        table, points, source = np.empty((end - start, len(Sprite._fields)), np.int32), self._points, self._source
+        positions, areas = (points.ctypes.data, points.dtype.kind == "f"), (self._areas.ctypes.data, self._area_size)
+        bad = fill_table.call(table.ctypes.data, start, end, *positions, *areas, source.width, source.height)
+        if bad >= 0:
+            _in_row(bad, geometry.point, points[bad])
+            _in_row(bad, self._in_source, self._areas[bad])
+        return table
+
+    def tables(self) -> Iterable[Pixels]:
+        """Checks every row now. A long list is then made again in parts, which stay in cache."""
+        if self.count <= CHUNK:
+            return [self.table(0, self.count)]
+        parts = [(start, min(start + CHUNK, self.count)) for start in range(0, self.count, CHUNK)]
+        for part in parts:
+            self.table(*part)
+        return starmap(self.table, parts)

@@ -18,7 +18,7 @@ def draw_apart(target: Raster, source: Raster, ink: Ink, x: int, y: int, area: R
     """One sprite, with no planes, from a source that does not read its destination."""
     changed = clip(target.width, target.height, x, y, area[2], area[3])
     args = (target.at, source.at, ink.at, x, y, *area)
-    threads.run(draw_sprite, args, (ink.recipe.mode, source.kind), changed[2] * changed[3])
+    threads.run(draw_sprite, args, (ink.recipe.mode, source.kind), changed[2] * changed[3] * ink.effort)
     return changed
 
 

@@ -93,7 +93,7 @@ def draw_sprite(
     width, height = min(min(x, FAR) + w, target.width) - left, min(min(y, FAR) + h, target.height) - top
     if min(x, y) < -FAR or width <= 0 or height <= 0:
         return min(left, target.width), min(top, target.height), 0, 0
-    work = min(width * height, read(Runs, source.detail).pixels) if tools.uses_runs else width * height
+    work = min(width * height, read(Runs, source.detail).pixels) if tools.uses_runs else width * height * tools.effort
     if crew == ONLY_IF_SMALL and work >= SMALL_WORK:
         return None
     brush, sprite = (place(Brush(tools_at, source_at, tools.style, 0, 0, 0)), place(Sprite(0, 0, x, y, u, v, w, h)))

@@ -84,6 +84,8 @@ class Tools(NamedTuple):
     """The address of the `Style` of a sprite that has none of its own."""
     draw_bands: int
     threads: int
+    effort: int
+    """Roughly what a pixel costs, beside one that is blended straight from its source."""
     painter: int = 0
     """A routine that takes over where the kernel cannot run straight from source to destination."""
     uses_runs: int = 0

@@ -9,22 +9,24 @@ from numba import types
 from numba.core import cgutils
 
 from inkblit.kernels.jit import Routine, inlined, named
-from inkblit.kernels.memory import I32, I64, primitive, read, scratch, store_at, view
+from inkblit.kernels.memory import I8, I32, I64, primitive, read, scratch, store_at, view
 from inkblit.kernels.moves import fetched_size, hole_maker, mover
 from inkblit.kernels.records import FRACTION_BITS, MATRIX_BYTES, Affine, Image, Matrix
 from inkblit.kernels.staging import BLOCK
-from inkblit.lanes.emit import Value, call_llvm, splat
+from inkblit.lanes.emit import Value, call_llvm, shuffle, splat
 
 _LANES = 16
 _OFFSET_BYTES = 4 * (BLOCK + _LANES)
 
-Axis = tuple[int, int, int, int]
-"""A start, a step and a limit in fixed point, and the bytes from a pixel to the next along it."""
+_WHOLE_BYTES = [8 * lane + FRACTION_BITS // 8 + byte for lane in range(_LANES) for byte in range(4)]
 
 
 @primitive
 def _write_offsets(typing: Any, to: Any, count: Any, across: Any, down: Any, wraps: Any) -> Any:
-    """If it `wraps`, each axis's start and step must be from 0 to below its limit."""
+    """An axis is a start, a step and a limit in fixed point, then a mask and the bytes in one whole step.
+
+    If it `wraps` at the limit, the start and the step must be from 0 to below that.
+    """
     if not isinstance(wraps, types.BooleanLiteral):
         return None
     wide, narrow = ir.VectorType(I64, _LANES), ir.VectorType(I32, _LANES)
@@ -38,22 +40,26 @@ def _write_offsets(typing: Any, to: Any, count: Any, across: Any, down: Any, wra
 
         axes = []
         for axis in args[2:4]:
-            position, step, limit, stride = (splat(builder, n, _LANES) for n in cgutils.unpack_tuple(builder, axis))
+            position, step, limit, mask, stride = (
+                splat(builder, n, _LANES) for n in cgutils.unpack_tuple(builder, axis)
+            )
             for bit in range(_LANES.bit_length() - 1):  # lane i moves on i steps, and the step doubles up to a vector's
                 share = builder.and_(step, wide([-(lane >> bit & 1) for lane in range(_LANES)]))
                 position, step = reduced(builder.add(position, share), limit), reduced(builder.add(step, step), limit)
-            axes.append((cgutils.alloca_once_value(builder, position), step, limit, builder.trunc(stride, narrow)))
+            slot = cgutils.alloca_once_value(builder, position)
+            axes.append((slot, step, limit, builder.trunc(mask, narrow), builder.trunc(stride, narrow)))
         with cgutils.for_range_slice(builder, I64(0), args[1], I64(_LANES)) as (i, _):
             offsets = narrow(None)
-            for slot, step, limit, stride in axes:
+            for slot, step, limit, mask, stride in axes:
                 position = builder.load(slot)
-                whole = builder.trunc(builder.lshr(position, wide(FRACTION_BITS)), narrow)
-                offsets = builder.add(offsets, builder.mul(whole, stride))
+                raw = builder.bitcast(position, ir.VectorType(I8, 8 * _LANES))
+                whole = builder.bitcast(shuffle(builder, raw, raw, _WHOLE_BYTES), narrow)
+                offsets = builder.add(offsets, builder.mul(builder.and_(whole, mask), stride))
                 builder.store(reduced(builder.add(position, step), limit), slot)
             store_at(builder, builder.add(args[0], builder.mul(i, I64(4))), offsets)
         return context.get_dummy_value()
 
-    axis = types.UniTuple(types.int64, 4)
+    axis = types.UniTuple(types.int64, 5)
     return types.void(types.int64, types.int64, axis, axis, wraps), codegen
 
 
@@ -70,11 +76,6 @@ def _steps_inside(start: int, step: int, limit: int, count: int) -> tuple[int, i
     return max(-(start // step), 0), min(-((start - limit) // step), count)
 
 
-@inlined
-def _wrapped(value: int, limit: int) -> int:
-    return value & (limit - 1) if limit & (limit - 1) == 0 else value % limit
-
-
 @functools.cache
 def affine(size: int) -> Routine:
     one, make_holes, out = mover(size, 1), hole_maker(size), fetched_size(size)
@@ -84,22 +85,26 @@ def affine(size: int) -> Routine:
         transform, offsets_at = read(Affine, read(Image, source_at).detail), scratch(_OFFSET_BYTES)
         image, offsets = read(Image, transform.image), view(offsets_at, np.int32)
         right, bottom = image.width << FRACTION_BITS, image.height << FRACTION_BITS
+        by_masks = right & (right - 1) == 0 and bottom & (bottom - 1) == 0
         for row in range(height):
             m, start = read(Matrix, transform.matrices + (y + row) * MATRIX_BYTES), row * width
             u, v = m.ux * x + m.uy * (y + row) + m.u, m.vx * x + m.vy * (y + row) + m.v
             first, end = 0, width
-            if transform.wrap:
-                across = _wrapped(u, right), _wrapped(m.ux, right), right, image.step
-                down = _wrapped(v, bottom), _wrapped(m.vx, bottom), bottom, image.pitch
-                _write_offsets(offsets_at, width, across, down, True)
-            else:
+            if not transform.wrap:
                 in_u, in_v = _steps_inside(u, m.ux, right, width), _steps_inside(v, m.vx, bottom, width)
                 first = max(in_u[0], in_v[0])
                 end = max(min(in_u[1], in_v[1]), first)
-                _write_offsets(offsets_at, end, (u, m.ux, right, image.step), (v, m.vx, bottom, image.pitch), False)
                 if end - first < width:
                     make_holes(block, cover, start, first)
                     make_holes(block, cover, start + end, width - end)
+            if transform.wrap and not by_masks:
+                across = u % right, m.ux % right, right, -1, image.step
+                down = v % bottom, m.vx % bottom, bottom, -1, image.pitch
+                _write_offsets(offsets_at, end, across, down, True)
+            else:
+                across = u, m.ux, right, image.width - 1 if by_masks else -1, image.step
+                down = v, m.vx, bottom, image.height - 1 if by_masks else -1, image.pitch
+                _write_offsets(offsets_at, end, across, down, False)
             for i in range(first, end):
                 one(block + (start + i) * out, image.address + offsets[i], 0)
 

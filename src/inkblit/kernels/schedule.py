@@ -8,7 +8,7 @@ from inkblit.kernels.reach import MAX_BANDS, measure_reach, reach_bytes
 from inkblit.kernels.records import SPRITE_BYTES, Image, Packed
 
 BAND_BYTES = 512 << 10
-CHUNK = 1 << 16
+CHUNK = 1 << 15
 """Sprites drawn in one pass, so that every band finds their reach in cache."""
 
 

@@ -22,10 +22,10 @@ def _coordinate(positions: int, index: int, floats: int) -> tuple[int, bool]:
 
 @Entry
 def fill_table(
-    table: int, length: int, positions: int, floats: int, areas: int, per_area: int, width: int, height: int
+    table: int, start: int, end: int, positions: int, floats: int, areas: int, per_area: int, width: int, height: int
 ) -> int:
     """Returns the first row that is not finite or is outside a `width` by `height` source, or else -1."""
-    for i in range(length):
+    for i in range(start, end):
         (x, x_is_finite), (y, y_is_finite) = (
             _coordinate(positions, 2 * i, floats),
             _coordinate(positions, 2 * i + 1, floats),
@@ -34,5 +34,5 @@ def fill_table(
         u, v, w, h = area[0], area[1], area[2], area[3]
         if not (x_is_finite and y_is_finite) or (u | v | w | h) < 0 or w > width - u or h > height - v:
             return i
-        write(table + i * SPRITE_BYTES, Sprite(0, i, x, y, u, v, w, h))
+        write(table + (i - start) * SPRITE_BYTES, Sprite(0, i, x, y, u, v, w, h))
     return -1

@@ -19,7 +19,7 @@ _IDLE_GAP = 1e-3
 """After this many seconds without a large draw, the pool is taken to be asleep."""
 _WORTH_TRYING = {False: 12e-6, True: 150e-6}
 """The one-thread seconds from which threads might pay, by whether the pool is asleep."""
-_STAKE, _MAX_CREDIT, _ALLOWANCE = 500e-6, 10e-3, 0.03
+_STAKE, _MAX_CREDIT, _MAX_DEBT, _ALLOWANCE = 500e-6, 10e-3, 50e-3, 0.03
 _RECHECK_EVERY = 64
 
 
@@ -34,6 +34,8 @@ class Ledger:
         self.pace = 0.0
         """Seconds for a unit of work on one thread."""
         self.credit, self.trying, self.runs = _STAKE, True, 0
+        self.max_debt = 0.0
+        """The first loss is forgiven, as it may be one hiccup. It grows while tries keep failing."""
 
     def wants_threads(self, work: int, asleep: bool) -> bool:
         self.runs += 1
@@ -49,8 +51,13 @@ class Ledger:
             self.trying = self.credit >= _STAKE
 
     def ran_together(self, work: int, seconds: float) -> None:
-        self.credit = max(-_MAX_CREDIT, min(self.credit + self.pace * work - seconds, _MAX_CREDIT))
+        self.credit = min(self.credit + self.pace * work - seconds, _MAX_CREDIT)
         self.trying = self.credit > 0
+        if not self.trying:
+            self.credit = max(self.credit, -self.max_debt)
+            self.max_debt = min(4 * (self.max_debt + _STAKE), _MAX_DEBT)
+        elif self.credit > 4 * _STAKE:
+            self.max_debt = 0.0
 
 
 class _Pool:
