@@ -8,13 +8,14 @@ from typing import Annotated
 
 import typer
 
-from inkblit.cli import blend, modes, sheet
+from inkblit.cli import accuracy, blend, modes, sheet
 from inkblit.cli.terminal import Commands
 
 app = typer.Typer(cls=Commands, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(blend.blend)
 app.command()(modes.modes)
 app.command()(sheet.sheet)
+app.add_typer(accuracy.app, name="accuracy")
 
 
 def _show_version(wanted: bool) -> None:

@@ -35,7 +35,7 @@ _FETCHERS: dict[str, Callable[..., Routine]] = {
     "scaled": fetchers.scaled,
     "affine": sampling.affine,
 }
-_BLOCK_COLUMNS = {"rows": BLOCK, "solid": BLOCK, "tiled": 256, "scaled": 512, "strided": 128, "affine": 128}
+_BLOCK_COLUMNS = {"rows": BLOCK, "solid": BLOCK, "tiled": 256, "scaled": 512, "strided": 128, "affine": 256}
 """Wide blocks stream best, but a source that is read across its rows needs a squarer one to stay in cache."""
 
 
