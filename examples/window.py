@@ -3,11 +3,13 @@
 import argparse
 import itertools
 
+import inkblit as ib
+
 RATE = 60
 
 
 def run(title, screen, draw):
-    """Show what `draw(seconds)` puts on `screen`, an xrgb8888 surface: in a window, or with -o, in a file."""
+    """Show what `draw(seconds)` puts on `screen`: in a window, or with -o, in a file."""
     parser = argparse.ArgumentParser(description=title)
     choice = parser.add_mutually_exclusive_group()
     choice.add_argument("-o", "--output", metavar="FILE", help="write the first frame instead of opening a window")
@@ -24,14 +26,12 @@ def show(title, screen, draw, frames=None):
     import pygame  # here, so that writing a file works without it
 
     pygame.display.init()
-    window, clock = pygame.display.set_mode(screen.size), pygame.time.Clock()
-    shared = pygame.image.frombuffer(screen.pixels, screen.size, "BGRA")
-    shared.set_alpha(None)  # the fourth byte of xrgb8888 is not an alpha
+    window, clock = ib.Surface(pygame.display.set_mode(screen.size)), pygame.time.Clock()
     for frame in itertools.islice(itertools.count(), frames):
         if any(event.type == pygame.QUIT for event in pygame.event.get()):
             break
         draw(frame / RATE)
-        window.blit(shared, (0, 0))
+        screen.convert(out=window)
         pygame.display.flip()
         pygame.display.set_caption(f"{title}: {clock.get_fps():.0f} frames a second")
         clock.tick(RATE)

@@ -17,6 +17,7 @@ from inkblit.cli.arguments import parse_value
 from inkblit.cli.demo_options import demo_options, spelled
 from inkblit.formats import ARGB8888, NAMED
 from inkblit.recipe import settle
+from tests.processes import run_python
 
 WHITE, RED, GREEN, BLUE, MAGENTA = 0xFFFFFFFF, 0xFFFF0000, 0xFF00FF00, 0xFF0000FF, 0xFFFF00FF
 BLEND = "blend back.png front.png -o out.png"
@@ -138,6 +139,15 @@ def test_values(text, value):
         ("sheet -o out.png --modes exact.over,mmf2.xr", "Did you mean mmf2."),
         ("sheet -o out.png --modes exact.over,", "empty pattern"),
         ("sheet -o out.png --format rgb656", "unknown format 'rgb656'"),
+        ("convert back.png -o out.png --dither bayer", "need a --format"),
+        ("convert back.png -o out.png --format rgb565 --dither floyd", "dither must be one of bayer | psx"),
+        ("convert back.png -o out.png --format 16,1,2", "BITS,RED,GREEN,BLUE"),
+        ("convert back.png -o out.png --pitch 64", "for raw dumps"),
+        ("convert back.png -o out.raw", "state one with --format"),
+        ("convert text.png -o out.png --src-size 9,9", "both its size and its format"),
+        ("convert text.png -o out.png --src-size 9,9 --src-format rgb565", "text.png cannot be read: it is truncated"),
+        ("warm exact.ovr", "Did you mean exact.over"),
+        ("warm --option level=3", "exact.over has no option 'level'"),
         ("modes overlai", "Did you mean overlay"),
         ("modes [/x]", "'[/x]'"),
     ],
@@ -176,6 +186,8 @@ def test_an_output_without_write_permission_is_refused(monkeypatch):
         ("--version", 0, f"inkblit {metadata.version('inkblit')}"),
         ("blend --help", 0, "Draw FRONT on BACK"),
         ("sheet --help", 0, "contact sheet"),
+        ("convert --help", 0, "raw dump"),
+        ("warm --help", 0, "ahead of time"),
         ("modes", 0, "mmf2.xor"),
         ("sheet -o nowhere/out.png", 1, "cannot write nowhere/out.png"),
     ],
@@ -294,3 +306,48 @@ def test_demo_options_make_a_fading_mode_fade(name):
     screen = NAMED["xrgb8888"]
     recipe, numbers = settle(mode, screen, ARGB8888, demo_options(mode, screen, ARGB8888))
     assert 64 < recipe.reference(0, WHITE, numbers) & 255 < 192
+
+
+def test_convert_goes_through_masks_and_raw_dumps_and_back():
+    for command in (
+        "convert front.png -o a.bmp --format 16,0x1F,0x7E0,0xF800",
+        "convert a.bmp -o b.dds",
+        "convert b.dds -o c.raw --format rgb565 --pitch 6 --byteorder big",
+    ):
+        assert run(command).exit_code == 0
+    assert ib.load("b.dds", native=True).format == "bgr565"
+    assert Path("c.raw").read_bytes().hex() == "f80007e00000001ff81f0000"
+    dump = "--src-size 1,2 --src-format rgb565 --src-pitch 6 --src-offset 2 --src-byteorder big"
+    assert picture(f"convert c.raw -o out.png {dump}").tolist() == [[GREEN], [MAGENTA]]
+
+
+@pytest.mark.parametrize(
+    ("flags", "blues"), [("", {0}), ("--rounding nearest", {8}), ("--dither bayer", {0, 8}), ("--dither psx", {0, 8})]
+)
+def test_convert_narrows_as_asked(flags, blues):
+    write("back.png", np.full((4, 4), 0xFF000006))
+    assert set((picture(f"convert back.png -o out.png --format rgb565 {flags}") & 255).flat) == blues
+
+
+def test_after_warm_a_program_compiles_nothing(folder):
+    cache = folder / "cache"
+    settings = {"NUMBA_CACHE_DIR": cache, "NUMBA_NUM_THREADS": 2}
+    run_python("from inkblit.cli import app; app(['warm', 'kirikiri.ps_screen'])", folder, **settings)
+    warmed = sorted(cache.rglob("*.nbc"))
+    program = """
+        import inkblit as ib
+        from inkblit.kernels import threads
+
+        threads.Ledger.wants_threads = lambda *_: True
+        screen, sprite, batch = ib.Surface.new((640, 480), color=0x203040), ib.load("front.png"), ib.Batch()
+        for target in (screen, batch):
+            target.blit(sprite, (1, 1), "kirikiri.ps_screen", flip_x=True)
+            target.blit(sprite, (1, 1), "kirikiri.ps_screen", opacity=77)
+            target.blits(sprite, [(0, 0), (5, 5)], "kirikiri.ps_screen", opacity=[1, 2])
+            target.fill(0xFF000000)
+        screen.draw(batch)
+        assert threads.POOL.crew
+    """
+    run_python(program, folder, **settings)
+    assert warmed
+    assert sorted(cache.rglob("*.nbc")) == warmed

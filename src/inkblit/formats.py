@@ -63,6 +63,10 @@ class Format:
         return tuple(color.bits for color in self.colors)
 
     @property
+    def masks(self) -> tuple[int, int, int, int]:
+        return self.red, self.green, self.blue, self.alpha
+
+    @property
     def color_mask(self) -> int:
         return self.red | self.green | self.blue
 
@@ -84,7 +88,7 @@ class Format:
 
     @cached_property
     def _call(self) -> str:
-        masks = ", ".join(f"{mask:#x}" for mask in (self.red, self.green, self.blue, self.alpha))
+        masks = ", ".join(f"{mask:#x}" for mask in self.masks)
         return f"Format({self.bits}, {masks}{', premultiplied=True' if self.premultiplied else ''})"
 
     def __eq__(self, other: object) -> bool:
@@ -114,6 +118,8 @@ NAMED = {
     "argb4444": Format(16, 0x0F00, 0x00F0, 0x000F, 0xF000),
 }
 ARGB8888 = NAMED["argb8888"]
+_ORDERS = ("BGR", "ABGR", "BGRX")
+"""The letters that a byte order may have, sorted."""
 
 
 def find_format(format: Format | str) -> Format:
@@ -124,3 +130,12 @@ def find_format(format: Format | str) -> Format:
     if format not in NAMED:
         raise ValueError(f"{unknown('format', format, NAMED)} The formats are {', '.join(NAMED)}.")
     return NAMED[format]
+
+
+def format_of_order(order: str, lengths: tuple[int, ...] = (4,)) -> Format:
+    """The little-endian word whose bytes lie in memory as `order` says, such as `BGRA`. `X` is an unused byte."""
+    letters = order.upper() if isinstance(order, str) and order.islower() else order
+    if not isinstance(letters, str) or len(letters) not in lengths or "".join(sorted(letters)) not in _ORDERS:
+        examples = "'RGB', 'BGR', " * (3 in lengths) + "'RGBA', 'BGRA' or 'BGRX'"
+        raise ValueError(f"order names the bytes of a pixel, such as {examples}, not {order!r}")
+    return Format(32, *(0xFF << 8 * letters.index(channel) for channel in "RGBA" if channel in letters))

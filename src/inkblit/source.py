@@ -20,12 +20,13 @@ class Source:
     @property
     def size(self) -> tuple[int, int]:
         """`(width, height)`"""
-        return self._raster.width, self._raster.height
+        raster = self._raster
+        return raster.width, raster.height
 
     def __repr__(self) -> str:
-        width, height = self.size
-        holds = self.format if self._raster.palette is None else "indexed"
-        return f"<{type(self).__name__} {width}x{height} {holds}>"
+        raster = self._raster
+        holds = raster.format if raster.palette is None else "indexed"
+        return f"<{type(self).__name__} {raster.width}x{raster.height} {holds}>"
 
 
 def raster_of(src: Source) -> Raster:

@@ -2,7 +2,9 @@
 
 import os
 import sys
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from inkblit.batch import Batch
 from inkblit.drawing import geometry
@@ -19,17 +21,34 @@ from inkblit.kernels.bands import ONLY_IF_SMALL, draw_sprite
 from inkblit.mode import Mode
 from inkblit.options import Choice, Color, whole_number
 from inkblit.source import Fill, Source, raster_of
-from inkblit.wrapping import new_pixels, output_pixels, palette_array, wrap
+from inkblit.wrapping import buffer_pixels, new_pixels, output_pixels, palette_array, wrap
+
+if TYPE_CHECKING:
+    from PIL import Image
 
 
 class Surface(Source):
-    """Wraps a `(height, width)` array of packed pixels, or of uint8 palette indices, without copying it.
+    """Wraps pixels without copying them. They may be:
 
-    uint32 means `argb8888` and uint16 means `rgb565`, unless `format` says otherwise.
+    - a `(height, width)` array of uint32 (`argb8888`) or uint16 (`rgb565`), unless `format` says otherwise;
+    - the same of uint8 indices, with a `palette`;
+    - a `(height, width, 4)` array of uint8, with the `order` of its bytes, such as `"RGBA"` or `"BGRA"`;
+    - a pygame Surface.
     """
 
-    def __init__(self, pixels: Any, format: Format | str | None = None, *, palette: Any = None) -> None:
-        self._raster = wrap(pixels, format, palette)
+    # `files` and `interop` build on this class, so its methods import them on first use.
+
+    def __new__(cls, pixels: Any = None, *args: Any, **kwargs: Any) -> "Surface":
+        if cls is Surface and isinstance(pixels, getattr(sys.modules.get("pygame"), "Surface", ())):
+            from inkblit.interop.pygame import PygameSurface
+
+            return super().__new__(PygameSurface)
+        return super().__new__(cls)
+
+    def __init__(
+        self, pixels: Any, format: Format | str | None = None, *, palette: Any = None, order: str | None = None
+    ) -> None:
+        self._raster = wrap(pixels, format, palette, order)
 
     @classmethod
     def new(cls, size: tuple[int, int], format: Format | str = "xrgb8888", color: int = 0) -> "Surface":
@@ -38,6 +57,36 @@ class Surface(Source):
         if Color().check(color) != (0,):
             surface.fill(color)
         return surface
+
+    @staticmethod
+    def from_buffer(
+        buffer: Any,
+        size: tuple[int, int],
+        format: Format | str | None = None,
+        *,
+        pitch: int | None = None,
+        offset: int = 0,
+        palette: Any = None,
+    ) -> "Surface":
+        """Share a buffer's rows, `pitch` bytes apart from byte `offset` on. A negative pitch means bottom up."""
+        if format is None and palette is None:
+            raise TypeError("a buffer needs a format, or a palette if it holds indices")
+        dtype = find_format(format).dtype if format is not None and palette is None else np.dtype(np.uint8)
+        return Surface(buffer_pixels(buffer, *geometry.size(size), dtype, pitch, offset), format, palette=palette)
+
+    @staticmethod
+    def from_array(array: Any, order: str) -> "Surface":
+        """An `argb8888` copy of `(height, width, 3 or 4)` bytes in an `order` such as `"RGB"` or `"BGRA"`."""
+        from inkblit.interop.channels import from_array
+
+        return from_array(array, order)
+
+    @staticmethod
+    def from_pillow(image: "Image.Image", *, native: bool = False) -> "Surface":
+        """An `argb8888` copy of a Pillow image of any mode. With `native`, a palette image keeps its indices."""
+        from inkblit.interop.pillow import from_pillow
+
+        return from_pillow(image, native)
 
     @property
     def pixels(self) -> Pixels:
@@ -52,12 +101,15 @@ class Surface(Source):
     def palette(self, colors: Any) -> None:
         if self.palette is None:
             raise ValueError(f"{self} holds packed pixels, so it cannot take a palette")
+        self._recolor(colors)
+
+    def _recolor(self, colors: Any) -> None:
         self._raster = self._raster.with_palette(palette_array(colors))
 
     def __reduce__(self) -> tuple[Any, ...]:
         raster = self._raster  # whose records hold addresses, and so must not be copied
         frozen = {"key": raster.key} if isinstance(raster, Frozen) else None
-        return _restore, (raster.pixels, raster.format, raster.palette, frozen)
+        return _restore, (raster.pixels, raster.format, raster.palette, frozen, raster.pixels.flags.writeable)
 
     # Drawing
 
@@ -139,9 +191,10 @@ class Surface(Source):
 
     def copy(self) -> "Surface":
         """A writable copy, with its own palette if this has one."""
-        pixels = new_pixels(*self.size, self.pixels.dtype)
-        pixels[...] = self.pixels
-        return Surface(pixels, self.format, palette=None if self.palette is None else self.palette.copy())
+        raster = self._raster
+        pixels = new_pixels(raster.width, raster.height, raster.pixels.dtype)
+        pixels[...] = raster.pixels
+        return Surface(pixels, raster.format, palette=None if raster.palette is None else raster.palette.copy())
 
     def freeze(self, key: Any = None) -> "Surface":
         """A read-only copy that knows where it is clear, so that drawing it costs only its visible pixels.
@@ -211,11 +264,35 @@ class Surface(Source):
         convert_into(Raster(pixels, format), self._raster, rounding, dither, swap)
         return pixels.tobytes() if out is None else out
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write an image file of the type that the name ends in. A failure leaves an old file whole."""
-        from inkblit.files import save  # which builds on this module
+    def to_array(self, order: str = "RGBA") -> Pixels:
+        """A `(height, width, 3 or 4)` copy in bytes, with straight alpha. An `order` without `A` leaves alpha out."""
+        from inkblit.interop.channels import to_array
 
-        save(self, path)
+        return to_array(self, order)
+
+    def to_pillow(self) -> "Image.Image":
+        """A copy in mode `RGBA`; or `RGB` if the format has no alpha, or `P` if this is indexed."""
+        from inkblit.interop.pillow import to_pillow
+
+        return to_pillow(self)
+
+    def save(self, path: str | os.PathLike[str], *, pitch: int | None = None, byteorder: str = "little") -> None:
+        """Write an image file of the type that the name ends in. A failure leaves an old file whole.
+
+        `.raw` and `.bin` get the packed words alone, in rows `pitch` bytes apart.
+        """
+        from inkblit.files import save
+
+        save(self, path, pitch, byteorder)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Pixels:
+        return np.array(self.pixels, dtype, copy=copy)
+
+    def _repr_png_(self) -> bytes | None:
+        """The picture that Jupyter shows."""
+        from inkblit.interop.pillow import png_bytes
+
+        return None if 0 in self.size else png_bytes(self)
 
     def _target(self) -> Raster:
         raster = self._raster
@@ -225,6 +302,11 @@ class Surface(Source):
         return raster
 
 
-def _restore(pixels: Pixels, format: Format, palette: Pixels | None, frozen: dict[str, Any] | None) -> Surface:
+def _restore(
+    pixels: Pixels, format: Format, palette: Pixels | None, frozen: dict[str, Any] | None, writable: bool
+) -> Surface:
+    # Out-of-band pickling, which Dask uses, may hand back read-only memory.
+    pixels = np.require(pixels, requirements="W") if writable else pixels
+    palette = None if palette is None else np.require(palette, requirements="W")
     surface = Surface(pixels, format, palette=palette)
     return surface if frozen is None else surface.freeze(**frozen)

@@ -1,23 +1,33 @@
 """The memory behind surfaces: callers' arrays and buffers, and new ones."""
 
+import sys
 from typing import Any
 
 import numpy as np
 
 from inkblit.drawing.raster import Pixels, Raster, format_of, packed_array
-from inkblit.formats import ARGB8888, Format, find_format
+from inkblit.formats import ARGB8888, Format, find_format, format_of_order
 from inkblit.kernels.records import MAX_COLORS
+from inkblit.options import whole_number
 
 MAX_PIXELS = 1 << 30
 
 
-def wrap(pixels: Any, format: Format | str | None, palette: Any) -> Raster:
+def wrap(pixels: Any, format: Format | str | None, palette: Any, order: str | None = None) -> Raster:
+    if not isinstance(pixels, np.ndarray):
+        raise TypeError(
+            f"pixels must be a NumPy array or a pygame Surface, not {type(pixels).__name__}: "
+            "for others there are Surface.from_buffer, Surface.from_pillow and load"
+        )
+    if palette is None and pixels.ndim == 3 and pixels.dtype == np.uint8:
+        pixels, format = _as_words(pixels), _stated_format(format, order)
+    elif order is not None:
+        raise TypeError(f"order is for uint8 of shape (height, width, 4), not {pixels.dtype} of shape {pixels.shape}")
     if palette is None:
         pixels = packed_array("pixels", pixels)
         format = format_of("pixels", pixels, format)
-    elif not isinstance(pixels, np.ndarray) or pixels.dtype != np.uint8:
-        kind = getattr(pixels, "dtype", type(pixels).__name__)
-        raise TypeError(f"with a palette, pixels must be a uint8 array of indices, not {kind}")
+    elif pixels.dtype != np.uint8:
+        raise TypeError(f"with a palette, pixels must be a uint8 array of indices, not {pixels.dtype}")
     elif format is not None and find_format(format) != ARGB8888:
         raise ValueError(f"a palette holds argb8888 colours, not {format}")
     else:
@@ -25,6 +35,49 @@ def wrap(pixels: Any, format: Format | str | None, palette: Any) -> Raster:
     if pixels.ndim != 2:
         raise ValueError(f"pixels has shape {pixels.shape}, but a surface is (height, width)")
     return Raster(pixels, format, palette)
+
+
+def _as_words(channels: Pixels) -> Pixels:
+    if channels.shape[2] != 4 or (channels.size and channels.strides[2] != 1):
+        raise ValueError(
+            f"pixels has shape {channels.shape} and strides {channels.strides}, but only four adjacent bytes "
+            "a pixel can be shared: Surface.from_array makes a copy"
+        )
+    return channels.view("<u4")[..., 0]
+
+
+def _stated_format(format: Format | str | None, order: str | None) -> Format | str:
+    if order is not None and format is None:
+        return format_of_order(order)
+    if order is not None or format is None:
+        raise TypeError(
+            "state the order of the four bytes, once: order='RGBA' (Pillow, scikit-image) or order='BGRA' "
+            "(OpenCV), or the format of the little-endian word, which for those is 'abgr8888' or 'argb8888'"
+        )
+    return format_of_order(format) if isinstance(format, str) and format.isalpha() else format
+
+
+def buffer_pixels(buffer: Any, width: int, height: int, dtype: np.dtype[Any], pitch: int | None, offset: int) -> Pixels:
+    """Rows in a caller's buffer, which cannot be resized or closed while they live."""
+    view = memoryview(buffer)
+    if not view.c_contiguous:
+        raise ValueError("the buffer must be contiguous: pass all of it, with a pitch and an offset")
+    row = width * dtype.itemsize
+    pitch, offset = checked_pitch(pitch, row), whole_number("offset", offset, 0, sys.maxsize)
+    needed = offset + ((height - 1) * abs(pitch) + row if height else 0)
+    if view.nbytes < needed:
+        raise ValueError(f"the buffer has {view.nbytes:,} bytes, but {width}x{height} pixels need {needed:,}")
+    # `ndarray` alone would let go of the buffer, where `frombuffer` holds it.
+    pixels = np.ndarray((height, width), dtype, np.frombuffer(view, np.uint8), offset, (abs(pitch), dtype.itemsize))
+    return pixels[::-1] if pitch < 0 else pixels
+
+
+def checked_pitch(pitch: int | None, row: int) -> int:
+    """The bytes from one row to the next, for rows of `row` bytes. It is negative if they run bottom up."""
+    pitch = row if pitch is None else whole_number("pitch", pitch, -(1 << 31), (1 << 31) - 1)
+    if abs(pitch) < row:
+        raise ValueError(f"pitch is {pitch} bytes, but a row has {row}")
+    return pitch
 
 
 def palette_array(colors: Any) -> Pixels:

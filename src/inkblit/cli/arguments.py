@@ -1,13 +1,13 @@
 """Arguments that several commands take, and how their text becomes values."""
 
-import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from PIL import Image
+
+from inkblit.formats import Format, find_format
 
 Output = Annotated[
     Path,
@@ -57,19 +57,11 @@ def parse_options(settings: Iterable[str]) -> dict[str, Any]:
     return options
 
 
-def check_output(path: Path) -> None:
-    """Refuse now, rather than after the work, a path that no picture can be saved to."""
-    real = Path(os.path.realpath(path))  # saving writes beside a link's target, then renames
-    if real.is_dir():
-        cause = "it is a directory"
-    elif real.is_symlink():
-        cause = "its links form a loop"
-    elif Image.registered_extensions().get(path.suffix.lower()) not in Image.SAVE:
-        cause = "its name must end in a type of image, such as .png"
-    elif not real.parent.is_dir():
-        cause = f"there is no directory {real.parent}"
-    elif not all(os.access(place, os.W_OK) for place in (real, real.parent) if place.exists()):
-        cause = "permission denied"
-    else:
-        return
-    raise ValueError(f"cannot write {path}: {cause}")
+def parse_format(text: str) -> Format:
+    """A name, or `BITS,RED,GREEN,BLUE[,ALPHA]` with a mask for each channel."""
+    value = parse_value(text)
+    if not isinstance(value, tuple):
+        return find_format(text)
+    if len(value) not in (4, 5):
+        raise ValueError(f"a format is a name or BITS,RED,GREEN,BLUE[,ALPHA], not {text!r}")
+    return Format(*value)

@@ -6,10 +6,11 @@ from typing import Annotated
 import typer
 
 import inkblit as ib
-from inkblit.cli.arguments import Output, ScreenFormat, check_output, parse_integers, parse_options
+from inkblit.cli.arguments import Output, ScreenFormat, parse_integers, parse_options
 from inkblit.cli.pictures import as_screen
 from inkblit.cli.terminal import working
 from inkblit.engines import find_mode
+from inkblit.outputs import check_output
 from inkblit.recipe import settle
 
 POSITION, AREA = "X,Y", "X,Y,W,H"

@@ -21,8 +21,12 @@ LIVELIER = {
 HALF_CLEAR_TEAL = 0x8020E0D0
 
 
+def required_options(mode: Mode) -> dict[str, Any]:
+    return {name: _sample(option) for name, option in mode.options.items() if option.default is REQUIRED}
+
+
 def demo_options(mode: Mode, format: Format, src_format: Format) -> dict[str, Any]:
-    options = {name: _sample(option) for name, option in mode.options.items() if option.default is REQUIRED}
+    options = required_options(mode)
     for pattern, values in LIVELIER.items():
         if fnmatchcase(mode.name, pattern):
             with suppress(ValueError):  # a mode may refuse an option between some formats

@@ -89,4 +89,4 @@ def _write(draw: ImageDraw.ImageDraw, baseline: tuple[int, int], text: str, size
 def _on_checks(image: Image.Image) -> Image.Image:
     squares = (np.indices((image.height, image.width)) // 16).sum(axis=0) % 2
     checks = Image.fromarray(np.where(squares, 88, 64).astype(np.uint8))
-    return Image.alpha_composite(checks.convert("RGBA"), image)
+    return Image.alpha_composite(checks.convert("RGBA"), image.convert("RGBA"))

@@ -1,8 +1,7 @@
-"""Between the library's surfaces, which blend, and Pillow's images, which scale and take text."""
+"""Make loaded pictures ready to draw on."""
 
 from __future__ import annotations  # naming ib.Surface would import Numba
 
-import numpy as np
 from PIL import Image, ImageOps
 
 import inkblit as ib
@@ -13,15 +12,6 @@ def as_screen(back: ib.Surface, format: str | None) -> ib.Surface:
     if format is None:
         format = "xrgb8888" if back.pixels.min() >> 24 == 255 else "argb8888"
     return back.convert(format)
-
-
-def to_image(surface: ib.Surface) -> Image.Image:
-    return Image.fromarray(surface.convert("abgr8888").pixels[..., None].view(np.uint8))
-
-
-def to_surface(image: Image.Image) -> ib.Surface:
-    words = np.asarray(image.convert("RGBA")).view(np.uint32)[..., 0]
-    return ib.Surface(words, "abgr8888").convert("argb8888")
 
 
 def scaled(image: Image.Image, size: tuple[int, int]) -> Image.Image:

@@ -8,13 +8,14 @@ from PIL import Image
 
 import inkblit as ib
 from inkblit.cli import demo_art
-from inkblit.cli.arguments import Output, ScreenFormat, check_output
+from inkblit.cli.arguments import Output, ScreenFormat
 from inkblit.cli.catalogue import engine_of, matching
 from inkblit.cli.demo_options import demo_options, spelled
 from inkblit.cli.layout import TILE_WIDTH, Tile, arrange
-from inkblit.cli.pictures import as_screen, scaled, to_image, to_surface
+from inkblit.cli.pictures import as_screen, scaled
 from inkblit.cli.terminal import working, working_through
 from inkblit.mode import Mode
+from inkblit.outputs import check_output
 
 LOOKALIKE = "kirikiri_c"
 """No eye can tell this profile from `kirikiri`, so it is drawn only on request."""
@@ -44,21 +45,21 @@ def sheet(
     check_output(output)
     with working("Preparing the pictures"):
         if back and front:
-            behind, before = _tile_sized(to_image(ib.load(back)), to_image(ib.load(front)))
+            behind, before = _tile_sized(ib.load(back).to_pillow(), ib.load(front).to_pillow())
         else:
             behind, before = _tile_sized(demo_art.back(), demo_art.front())
-        screen, sprite = as_screen(to_surface(behind), format), to_surface(before)
+        screen, sprite = as_screen(ib.Surface.from_pillow(behind), format), ib.Surface.from_pillow(before)
     corner = (behind.width - before.width) // 2, (behind.height - before.height) // 2
     alone = Image.new("RGBA", behind.size)
     alone.paste(before, corner)
-    groups = {"inputs": [Tile(to_image(screen), f"back, {screen.format}"), Tile(alone, f"front, {sprite.format}")]}
+    groups = {"inputs": [Tile(screen.to_pillow(), f"back, {screen.format}"), Tile(alone, f"front, {sprite.format}")]}
     with working_through(chosen, "Compiling and drawing") as each:
         for mode in each:
             options, result = demo_options(mode, screen.format, sprite.format), screen.copy()
             result.blit(sprite, corner, mode, **options)
-            tile = Tile(to_image(result), mode.name.partition(".")[2], spelled(mode, options))
+            tile = Tile(result.to_pillow(), mode.name.partition(".")[2], spelled(mode, options))
             groups.setdefault(engine_of(mode), []).append(tile)
-    to_surface(arrange(groups, columns)).save(output)
+    ib.Surface.from_pillow(arrange(groups, columns)).save(output)
 
 
 def _chosen(patterns: list[str] | None) -> list[Mode]:

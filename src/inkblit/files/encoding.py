@@ -1,0 +1,71 @@
+"""Have Pillow encode a surface, in a mode that keeps all that the type of file can hold."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from inkblit.drawing.raster import Pixels
+from inkblit.formats import ARGB8888
+from inkblit.surface import Surface
+
+# Pillow takes an alpha channel for several other types, and drops it without a word.
+_HOLD_ALPHA = {"AVIF", "ICNS", "ICO", "IM", "JPEG2000", "PDF", "PNG", "QOI", "SGI", "TGA", "TIFF", "WEBP"}
+_HOLD_PALETTE = {"BMP", "DIB", "PCX", "PNG", "TGA", "TIFF"}
+_HOLD_PALETTE_ALPHA = {"PNG", "TGA"}
+_LARGEST_ICON = 256
+_REMEDY = "save it as .png, or first draw it on an opaque surface"
+
+
+def alphas(surface: Surface) -> Pixels:
+    return surface.convert(ARGB8888).pixels >> 24
+
+
+def write(surface: Surface, path: Path, kind: str) -> None:
+    if kind == "GIF":
+        return _write_gif(surface, path)
+    opaque = alphas(surface).min() == 255
+    if not opaque and kind not in _HOLD_ALPHA:
+        raise ValueError(f"{kind} cannot hold the picture's transparency: {_REMEDY}")
+    if surface.palette is not None and kind in _HOLD_PALETTE_ALPHA:
+        image = surface.to_pillow()
+    elif surface.palette is not None and kind in _HOLD_PALETTE and opaque:
+        image = _without_palette_alpha(surface.to_pillow())
+    else:
+        image = Image.fromarray(surface.to_array("RGB" if opaque else "RGBA"))
+    image.save(path, kind, **_settings(kind, surface.size))
+
+
+def _settings(kind: str, size: tuple[int, int]) -> dict[str, Any]:
+    if kind == "ICO":  # by default it holds only scaled copies
+        if max(size) > _LARGEST_ICON:
+            raise ValueError(f"an icon has at most {_LARGEST_ICON} pixels a side")
+        return {"sizes": [size]}
+    return {"lossless": True, "exact": True} if kind == "WEBP" else {}
+
+
+def _without_palette_alpha(image: Image.Image) -> Image.Image:
+    image.putpalette(image.getpalette("RGB") or [])
+    return image
+
+
+def _write_gif(surface: Surface, path: Path) -> None:
+    """A GIF has up to 256 colours, of which one may be clear."""
+    alpha = alphas(surface)
+    clear = alpha == 0
+    if (alpha[~clear] != 255).any():
+        raise ValueError(f"GIF cannot hold the picture's partial transparency: {_REMEDY}")
+    if surface.palette is not None:
+        image = _without_palette_alpha(surface.to_pillow())
+        clear_indices = [*surface.pixels[clear][:1], *np.flatnonzero(surface.palette[:256] >> 24 == 0)]
+    else:
+        colors = surface.to_array("RGB")
+        colors[clear] = colors.reshape(-1, 3)[clear.argmin()]  # so that hidden colours take up no entries
+        clear_indices = [255] if clear.any() else []
+        image = Image.fromarray(colors).quantize(256 - len(clear_indices))
+        image.putpalette(bytes(image.getpalette() or []).ljust(3 * 256, b"\0"))
+    if clear_indices:
+        image.info["transparency"] = index = int(clear_indices[0])
+        image.paste(index, mask=Image.fromarray(clear))
+    image.save(path, "GIF", optimize=False)  # which would renumber the colours

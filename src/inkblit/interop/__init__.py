@@ -1,0 +1,1 @@
+"""Other libraries' pictures: arrays of channels, Pillow images and pygame surfaces."""
