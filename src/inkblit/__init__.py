@@ -4,10 +4,12 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from inkblit import accuracy as accuracy
     from inkblit import ops as ops
     from inkblit.affine import Affine as Affine
     from inkblit.arrays import blend as blend
     from inkblit.batch import Batch as Batch
+    from inkblit.custom import channel_mode as channel_mode
     from inkblit.engines import modes as modes
     from inkblit.files import load as load
     from inkblit.formats import Format as Format
@@ -31,6 +33,8 @@ _HOMES = {
     "load": "files",
     "modes": "engines",
     "ops": "ops",
+    "accuracy": "accuracy",
+    "channel_mode": "custom",
 }
 __all__ = list(_HOMES)
 

@@ -7,10 +7,12 @@ from typing import Any, TypeVar
 
 from inkblit.formats import Format
 from inkblit.options import Option
-from inkblit.pixel import Paint
+from inkblit.pixel import Float, Paint
 
 Formula = Callable[..., Paint]
 F = TypeVar("F", bound=Formula)
+
+Ideal = Callable[..., Float]
 
 Depths = Callable[[Format], tuple[int, ...]]
 """Given the destination's format, the bits of red, green and blue that a formula works in."""
@@ -30,7 +32,7 @@ def fields_of_16_bit_screens(format: Format) -> tuple[int, ...]:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Mode:
-    """One way to blend. It is accepted wherever its name is."""
+    """One way to blend. It is accepted wherever its name is, and equals that name."""
 
     name: str
     formula: Formula
@@ -49,12 +51,28 @@ class Mode:
     """What a uint16 array holds when the caller does not say."""
     refuse: Callable[[Collection[str], Format, Format], None] | None = None
     """Raises for options that make no sense between a destination's and a source's format."""
+    ideal: Ideal | None = None
+    """`ideal(d, s, **options)`, from two `Real`s to the colour that the engine aims for on an opaque destination."""
+    mixes_colors: bool = False
+    """Whether each colour of the result draws on all three of the source's."""
+    blend_flag: int = 0
+    """The spare bit by which a source in `format16` asks to be blended."""
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (isinstance(other, str) and self.name == other)
+
+    def __hash__(self) -> int:
+        return hash(self.name)
 
     def __str__(self) -> str:
         return self.name
 
     def __repr__(self) -> str:
         return f"<Mode {self.name}>"
+
+
+IdealLike = Mode | str | Callable[[Float, Float, Float], Float]
+"""How a user gives an ideal: as the mode that has it, or as `f(d, s, a)` on real numbers from 0 to 255."""
 
 
 @dataclass

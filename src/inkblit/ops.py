@@ -16,7 +16,7 @@ def _traced(*values: Int) -> bool:
 
 
 def _plain(value: Any) -> Int:
-    return value if isinstance(value, Expr) else integers(value)
+    return value if isinstance(value, Expr) else integers(value) if np.ndim(value) else expr.whole(value)
 
 
 def minimum(x: Int, y: Int) -> Int:
@@ -50,6 +50,8 @@ def within(x: Int, lo: int, hi: int) -> Int:
 
 
 def lookup(table: bytes, index: Int) -> Int:
+    if not isinstance(table, bytes):
+        raise TypeError(f"a table must be bytes, not {type(table).__name__}: use bytes(list_of_values)")
     if not isinstance(index, Expr):
         return _plain(np.frombuffer(table, np.uint8)[index])
     if index.lo < 0 or index.hi >= len(table):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from inkblit.formats import Field, Format
 from inkblit.lanes.expr import same
@@ -82,6 +82,28 @@ class Pixel:
 
     def _alpha(self) -> Int:
         return _read(self.word, Field.of(self.format.alpha), self.a_bits)
+
+
+Float: TypeAlias = Any
+"""What an ideal computes with: a `float` or a NumPy array of them."""
+
+
+class Real(NamedTuple):
+    """A pixel as an ideal sees it: real numbers from 0 to 1, one colour at a time."""
+
+    colors: tuple[Float, ...]
+    a: Float
+    channel: int
+    format: Format
+
+    @property
+    def c(self) -> Float:
+        return self.colors[self.channel]
+
+    @property
+    def max(self) -> int:
+        """The number of steps in the field that `c` came from."""
+        return (1 << self.format.depths[self.channel]) - 1
 
 
 class Paint(NamedTuple):

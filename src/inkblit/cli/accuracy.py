@@ -1,5 +1,163 @@
 """`inkblit accuracy`."""
 
+from pathlib import Path
+from typing import Annotated, Any
+
 import typer
 
-app = typer.Typer(no_args_is_help=True, help="Measure a blend's error, check your own, or name an unknown one.")
+import inkblit as ib
+from inkblit.cli.accuracy_arguments import (
+    FAILED,
+    Blend,
+    DstFormat,
+    Ideal,
+    Json,
+    ModeName,
+    Opacity,
+    Options,
+    SrcFormat,
+    conclude,
+    keywords,
+    resolve,
+)
+from inkblit.cli.arguments import Output, parse_value
+from inkblit.outputs import check_output, replacing
+
+app = typer.Typer(
+    no_args_is_help=True,
+    help="Measure a blend's error, check your own, or name an unknown one.",
+    epilog=f"A check that runs and fails exits with status {FAILED}.",
+)
+
+
+def _picture(name: str, help: str) -> Any:
+    return typer.Argument(metavar=name, help=help)
+
+
+@app.command()
+def measure(
+    blend: Blend,
+    ideal: Ideal = None,
+    format: DstFormat = None,
+    src_format: SrcFormat = None,
+    opacity: Opacity = None,
+    option: Options = None,
+    max_error: Annotated[float | None, typer.Option(metavar="LEVELS", help="Fail if an error is larger.")] = None,
+    max_wrong_share: Annotated[
+        float | None, typer.Option(metavar="0..1", min=0, max=1, help="Fail if more results are not the nearest.")
+    ] = None,
+    heat_map: Annotated[Path | None, typer.Option(metavar="OUT", help="Also draw the error's heat map.")] = None,
+    histogram: Annotated[Path | None, typer.Option(metavar="OUT", help="Also draw the error's histogram.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Compare a blend with its real-number ideal, on every input of a channel."""
+    plots = {name: path for name, path in (("heat_map", heat_map), ("histogram", histogram)) if path}
+    for path in plots.values():
+        check_output(path)
+    chosen, given = resolve(blend), keywords("Measuring", format, src_format, opacity, option)
+    given["ideal"] = resolve(ideal)
+    report = ib.accuracy.measure(chosen, **given)
+    for name, path in plots.items():
+        _draw(path, name, chosen, **given)
+    limits = {"--max-error": (report.max_error, max_error), "--max-wrong-share": (report.wrong_share, max_wrong_share)}
+    failures = [
+        f"Failed: {seen:.6g} is above {flag} {limit:g}."
+        for flag, (seen, limit) in limits.items()
+        if limit is not None and not seen <= limit
+    ]
+    conclude("\n".join([str(report), *failures]), vars(report) | {"passed": not failures}, as_json, not failures)
+
+
+@app.command()
+def compare(
+    blend: Blend,
+    mode: ModeName,
+    format: DstFormat = None,
+    src_format: SrcFormat = None,
+    opacity: Opacity = None,
+    option: Options = None,
+    alpha: Annotated[bool, typer.Option(help="Compare the result's alpha too.")] = True,
+    as_json: Json = False,
+) -> None:
+    """Check that BLEND gives the same bits as MODE, and fail if it does not."""
+    given = keywords("Comparing", format, src_format, opacity, option)
+    comparison = ib.accuracy.compare(resolve(blend), resolve(mode), alpha=alpha, **given)
+    conclude(comparison, {"equal": comparison.equal} | vars(comparison), as_json, comparison.equal)
+
+
+@app.command()
+def identify(
+    dst: Annotated[Path, _picture("DST", "The picture before the blend.")],
+    src: Annotated[Path, _picture("SRC", "What was drawn on it, of the same size.")],
+    result: Annotated[Path, _picture("RESULT", "The picture after.")],
+    mode: Annotated[
+        list[str] | None,
+        typer.Option("--mode", "-m", metavar="PATTERN", help="Try only these, such as 'kirikiri.*'. Repeatable."),
+    ] = None,
+    format: DstFormat = None,
+    src_format: SrcFormat = None,
+    opacity: Opacity = None,
+    option: Options = None,
+    as_json: Json = False,
+) -> None:
+    """Find the modes and options that made RESULT, and fail if nothing fits. Options given are taken as known."""
+    given = keywords("Searching", format, src_format, opacity, option)
+    matches = ib.accuracy.identify(dst, src, result, modes=mode and [resolve(text) for text in mode], **given)
+    listed = [vars(match) | {"mode": match.mode.name} for match in matches]
+    facts = {"fits": matches.fits, "ties": len(matches.best), "alpha_compared": matches.alpha_compared}
+    conclude(matches, facts | {"matches": listed}, as_json, matches.fits)
+
+
+@app.command()
+def probe(
+    dst: Annotated[Path, _picture("DST", "Where to write the picture behind.")] = Path("probe_dst.png"),
+    src: Annotated[Path, _picture("SRC", "Where to write the picture in front.")] = Path("probe_src.png"),
+) -> None:
+    """Write two pictures that tell modes apart, to be drawn in the program under study."""
+    for path in (dst, src):
+        check_output(path)
+        if path.suffix.lower() not in (".png", ".bmp", ".tga", ".dds", ".tif", ".tiff"):
+            raise ValueError(f"cannot write {path}: a probe needs a type that keeps every bit, such as .png")
+    if dst.resolve() == src.resolve():
+        raise ValueError(f"DST and SRC are both {dst}")
+    for picture, path in zip(ib.accuracy.probe(), (dst, src), strict=True):
+        picture.save(path)
+    typer.echo(f"Draw {src} on {dst}, unscaled. Save those 256 x 256 pixels as result.png, and run:")
+    typer.echo(f"  inkblit accuracy identify {dst} {src} result.png")
+
+
+@app.command()
+def export(
+    mode: ModeName,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="OUT", help="A .npz, .csv, .hex or .mem file.")],
+    count: Annotated[str, typer.Option(metavar="N|all", help="'all' is every input of a channel.")] = "4096",
+    format: DstFormat = None,
+    src_format: SrcFormat = None,
+    opacity: Opacity = None,
+    option: Options = None,
+    as_json: Json = False,
+) -> None:
+    """Write a mode's inputs and results as test vectors."""
+    given = keywords("Writing", format, src_format, opacity, option)
+    total = ib.accuracy.export(output, resolve(mode), count=parse_value(count), **given)
+    conclude(f"Wrote {total:,} vectors to {output}.", {"vectors": total, "path": str(output)}, as_json, True)
+
+
+@app.command()
+def difference(
+    first: Annotated[Path, _picture("FIRST", "A frame.")],
+    second: Annotated[Path, _picture("SECOND", "Another of the same size.")],
+    output: Output,
+) -> None:
+    """Draw where two frames differ, and by how much."""
+    check_output(output)
+    _draw(output, "difference_image", first, second)
+
+
+def _draw(path: Path, plot: str, *arguments: Any, **given: Any) -> None:
+    try:
+        figure = getattr(ib.accuracy, plot)(*arguments, **given)
+    except ImportError as error:
+        raise ValueError(str(error)) from None
+    with replacing(path) as partial:
+        figure.savefig(partial, dpi="figure")

@@ -1,11 +1,15 @@
-"""The built-in modes. Each engine's module holds formulas and nothing else."""
+"""The built-in modes. Each engine's module holds formulas and their ideals, and nothing else."""
 
 import copyreg
+from collections.abc import Collection
 from typing import Any
 
-from inkblit.engines import consoles, directdraw, exact, kirikiri, mmf2, sphere
+from inkblit.engines import consoles, directdraw, exact, kirikiri, mmf2, pillow, pixman, pygame, sphere
+from inkblit.formats import ARGB8888
 from inkblit.messages import unknown
-from inkblit.mode import Mode
+from inkblit.mode import Ideal, IdealLike, Mode
+from inkblit.options import REQUIRED
+from inkblit.pixel import Float, Real
 
 ENGINES = (
     exact.ENGINE,
@@ -17,6 +21,9 @@ ENGINES = (
     consoles.SNES,
     consoles.GBA,
     consoles.PSX,
+    pillow.ENGINE,
+    pygame.ENGINE,
+    pixman.ENGINE,
 )
 _BY_NAME = {mode.name: mode for engine in ENGINES for mode in engine.modes}
 
@@ -34,6 +41,38 @@ def find_mode(mode: Mode | str) -> Mode:
     if mode not in _BY_NAME:
         raise ValueError(unknown("mode", mode, _BY_NAME))
     return _BY_NAME[mode]
+
+
+def find_ideal(ideal: IdealLike, offered: Collection[str]) -> Ideal:
+    """A user's choice of ideal, for a mode whose options are `offered`. `opacity` scales alpha unless it is taken."""
+    if not isinstance(ideal, Mode | str):
+        if not callable(ideal):
+            raise TypeError(f"an ideal is a mode or a function f(d, s, a) on real numbers, not {ideal!r}")
+        return lambda d, s, opacity=255, **_: ideal(d.c * 255, s.c * 255, s.a * opacity) / 255
+    owner = find_mode(ideal)
+    stated = owner.ideal
+    if stated is None:
+        raise ValueError(f"{owner} states no ideal: give one, such as ideal='exact.over' or ideal=f(d, s, a)")
+    defaults = {name: option.default for name, option in owner.options.items() if name not in offered}
+    if missing := [name for name, default in defaults.items() if default is REQUIRED]:
+        raise ValueError(f"the ideal of {owner} needs {missing[0]!r}, which the mode being measured lacks")
+
+    def borrowed(d: Real, s: Real, **options: Any) -> Float:
+        if "opacity" not in owner.options:
+            s = s._replace(a=s.a * (options.get("opacity", 255) / 255))
+        given = defaults | {name: value for name, value in options.items() if name in owner.options}
+        return stated(d, s, **real_options(given, d.channel))
+
+    return borrowed
+
+
+def real_options(options: dict[str, Any], channel: int) -> dict[str, Any]:
+    """An ideal gets `color` as a `Real`."""
+    word = options.get("color")
+    if not isinstance(word, int):
+        return options
+    alpha, *colors = (byte / 255 for byte in word.to_bytes(4))
+    return options | {"color": Real(tuple(colors), alpha, channel, ARGB8888)}
 
 
 def _pickled(mode: Mode) -> tuple[Any, ...]:

@@ -9,11 +9,12 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from inkblit import ops
+from inkblit.engines import ideals
 from inkblit.engines.ratio import ONE, TWO, ZERO, Ratio, maximum, minimum, where
 from inkblit.mode import Engine
 from inkblit.ops import Int
 from inkblit.options import OPACITY
-from inkblit.pixel import Paint, Pixel
+from inkblit.pixel import Float, Paint, Pixel, Real
 
 ENGINE = Engine("exact", "Defined by the W3C formulas, and tested against rational arithmetic.")
 
@@ -54,7 +55,7 @@ def _store(d: Pixel, color: Ratio, divisor: Ratio, valid: bool) -> Int:
     return ops.clamp(color.nearest(d.max, divisor), 0, d.max)
 
 
-def _add_mode(name: str, description: str, blend: Blend) -> None:
+def _add_mode(name: str, description: str, blend: Blend, real: ideals.Blend) -> None:
     def formula(d: Pixel, s: Pixel, opacity: Int) -> Paint:
         back, front = _layer(d), _faded(_layer(s), opacity)
         blended = blend(back.color, front.color, back.white, front.white)
@@ -66,24 +67,31 @@ def _add_mode(name: str, description: str, blend: Blend) -> None:
         # On an opaque pixel, straight alpha 0 gives the destination without being told to.
         return Paint(c, alpha.nearest(d.a_max), where=(straight and d.opaque) or front.alpha.top != 0)
 
-    ENGINE.add(name, description, formula, OPACITY, depths=None)
+    def ideal(d: Real, s: Real, opacity: int) -> Float:
+        return (ideals.premultiplied if s.format.premultiplied else ideals.by_alpha)(real)(d, s, opacity)
+
+    ENGINE.add(name, description, formula, OPACITY, depths=None, ideal=ideal)
 
 
 def _hard_light(d: Ratio, s: Ratio, D: Ratio, S: Ratio) -> Ratio:
     return where(TWO * s <= S, TWO * (d * s), D * S - TWO * ((D - d) * (S - s)))
 
 
-_add_mode("over", "Source over destination.", lambda d, s, D, S: s * D)
-_add_mode("add", "Add, up to white.", lambda d, s, D, S: minimum(d * S + s * D, D * S))
-_add_mode("subtract", "Subtract the source, down to black.", lambda d, s, D, S: maximum(d * S - s * D, ZERO))
-_add_mode("multiply", "Multiply.", lambda d, s, D, S: d * s)
-_add_mode("screen", "Multiply the inverses.", lambda d, s, D, S: d * S + s * D - d * s)
-_add_mode("overlay", "Multiply or screen, by the destination.", lambda d, s, D, S: _hard_light(s, d, S, D))
-_add_mode("hard_light", "Multiply or screen, by the source.", _hard_light)
-_add_mode("darken", "The darker of each channel.", lambda d, s, D, S: minimum(d * S, s * D))
-_add_mode("lighten", "The lighter of each channel.", lambda d, s, D, S: maximum(d * S, s * D))
-_add_mode("difference", "The distance between the two.", lambda d, s, D, S: abs(d * S - s * D))
-_add_mode("exclusion", "A softer difference.", lambda d, s, D, S: d * S + s * D - TWO * (d * s))
+_add_mode("over", "Source over destination.", lambda d, s, D, S: s * D, ideals.normal)
+_add_mode("add", "Add, up to white.", lambda d, s, D, S: minimum(d * S + s * D, D * S), ideals.add)
+_add_mode(
+    "subtract", "Subtract the source, down to black.", lambda d, s, D, S: maximum(d * S - s * D, ZERO), ideals.subtract
+)
+_add_mode("multiply", "Multiply.", lambda d, s, D, S: d * s, ideals.multiply)
+_add_mode("screen", "Multiply the inverses.", lambda d, s, D, S: d * S + s * D - d * s, ideals.screen)
+_add_mode(
+    "overlay", "Multiply or screen, by the destination.", lambda d, s, D, S: _hard_light(s, d, S, D), ideals.overlay
+)
+_add_mode("hard_light", "Multiply or screen, by the source.", _hard_light, ideals.hard_light)
+_add_mode("darken", "The darker of each channel.", lambda d, s, D, S: minimum(d * S, s * D), ideals.darken)
+_add_mode("lighten", "The lighter of each channel.", lambda d, s, D, S: maximum(d * S, s * D), ideals.lighten)
+_add_mode("difference", "The distance between the two.", lambda d, s, D, S: abs(d * S - s * D), ideals.difference)
+_add_mode("exclusion", "A softer difference.", lambda d, s, D, S: d * S + s * D - TWO * (d * s), ideals.exclusion)
 
 
 def reweighted(s: Pixel, premultiplied: bool, levels: int) -> Int:
@@ -94,7 +102,13 @@ def reweighted(s: Pixel, premultiplied: bool, levels: int) -> Int:
     return (color * alpha if premultiplied and not already else color).nearest(levels)
 
 
-@ENGINE.mode(depths=None)
+def _ideal_copy(d: Real, s: Real) -> Float:
+    if s.format.premultiplied == d.format.premultiplied:
+        return s.c
+    return ideals.straight(s) if s.format.premultiplied else s.c * s.a
+
+
+@ENGINE.mode(depths=None, ideal=_ideal_copy)
 def copy(d: Pixel, s: Pixel) -> Paint:
     """Replace the pixel with the nearest one that the format has."""
     return Paint(reweighted(s, d.format.premultiplied, d.max), Ratio(s.a, s.a_max).nearest(d.a_max))

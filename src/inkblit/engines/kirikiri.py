@@ -7,12 +7,15 @@ the source's (`straight`, `premultiplied`).
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
+from inkblit.engines import ideals
 from inkblit.engines.kirikiri_math import Call, burn, lift, mix, mul, over_c, soft, u255, u256, union, weight
 from inkblit.formats import Format
-from inkblit.mode import Engine, Formula
+from inkblit.mode import Engine, Formula, Ideal
 from inkblit.ops import Int, maximum, minimum, where, within
 from inkblit.options import OPACITY, Choice, Color, Option
-from inkblit.pixel import Paint, Pixel, choose
+from inkblit.pixel import Float, Paint, Pixel, Real, choose
 
 SIMD = Engine(
     "kirikiri",
@@ -35,8 +38,21 @@ def _usual_dst_alpha(format: Format, choices: tuple[str, ...]) -> str:
     return wanted if wanted in choices else "keep" if choices == COLOR_ONLY else "ignore"
 
 
-def _add(name: str, text: str, rule: Formula, choices: tuple[str, ...], *more: Option, **traits: Any) -> None:
-    """Add `rule(d, s, call)` to both profiles."""
+def _add(
+    name: str,
+    text: str,
+    rule: Formula,
+    choices: tuple[str, ...],
+    *more: Option,
+    ideal: Ideal,
+    straight: Ideal | None = None,
+    **traits: Any,
+) -> None:
+    """Add `rule(d, s, call)` to both profiles. `straight` is the ideal for that `dst_alpha`, if it differs."""
+
+    def chosen_ideal(d: Real, s: Real, dst_alpha: str | None, **options: Any) -> Float:
+        is_straight = (dst_alpha or _usual_dst_alpha(d.format, choices)) == "straight"
+        return (straight if straight and is_straight else ideal)(d, s, **options)
 
     def in_profile(simd: bool) -> Formula:
         def formula(d: Pixel, s: Pixel, opacity: Int, dst_alpha: str | None, **options: Any) -> Paint:
@@ -48,7 +64,7 @@ def _add(name: str, text: str, rule: Formula, choices: tuple[str, ...], *more: O
 
     for engine in (SIMD, PORTABLE):
         options = (OPACITY, *more, Choice("dst_alpha", choices))
-        engine.add(name, text, in_profile(engine is SIMD), *options, **traits)
+        engine.add(name, text, in_profile(engine is SIMD), *options, ideal=chosen_ideal, **traits)
 
 
 def _mode(choices: tuple[str, ...], *more: Option, **traits: Any) -> Callable[[Formula], Formula]:
@@ -71,10 +87,23 @@ def _towards_source(d: Pixel, s: Pixel, call: Call) -> Paint:
     return _plain(d, s, call, lambda d, s: mix(d, s, w), call.simd or call.full)
 
 
+def _faded(blend: ideals.Blend, neutral: int) -> Ideal:
+    """The ideal in which `opacity` moves the source towards the neutral colour."""
+    return lambda d, s, opacity: blend(d.c, ideals.mix(neutral, s.c, opacity / 255))
+
+
+def _scaled_first(blend: ideals.Blend) -> Ideal:
+    return lambda d, s, opacity: blend(d.c, s.c * (s.a * (opacity / 255)))
+
+
+def _inked(coverage: Callable[[Real], Float]) -> Ideal:
+    return lambda d, s, opacity, color: ideals.mix(d.c, color.c, coverage(s) * (opacity / 255))
+
+
 # Opaque, alpha and additive alpha
 
 
-@_mode(ANY_ALPHA)
+@_mode(ANY_ALPHA, ideal=ideals.by_opacity(ideals.normal))
 def opaque(d: Pixel, s: Pixel, call: Call) -> Paint:
     """Copy the colour, whatever the source's alpha (ltOpaque)."""
     o = call.opacity
@@ -87,7 +116,7 @@ def opaque(d: Pixel, s: Pixel, call: Call) -> Paint:
     return choose(call.full, Paint(s.c, 255), faded)
 
 
-@_mode(ANY_ALPHA)
+@_mode(ANY_ALPHA, ideal=ideals.by_alpha(ideals.normal))
 def alpha(d: Pixel, s: Pixel, call: Call) -> Paint:
     """Alpha blending (ltAlpha)."""
     a = call.fade(s.a)
@@ -106,7 +135,7 @@ def _on_straight(d: Pixel, c: Int, call: Call, w: Int, a: Int) -> Paint:
     return Paint(color, where(quick, u256(d.a, a), u255(d.a, a)), where=where(quick, a != 0, True))
 
 
-@_mode(("ignore", "keep", "premultiplied"))
+@_mode(("ignore", "keep", "premultiplied"), ideal=ideals.premultiplied_over)
 def additive_alpha(d: Pixel, s: Pixel, call: Call) -> Paint:
     """Alpha blending of a premultiplied source (ltAddAlpha)."""
     a, c = call.fade(s.a), call.fade(s.c)
@@ -119,45 +148,45 @@ def additive_alpha(d: Pixel, s: Pixel, call: Call) -> Paint:
 # Modes whose colour ignores the source's alpha
 
 
-@_mode(COLOR_ONLY)
+@_mode(COLOR_ONLY, ideal=_faded(ideals.add, 0))
 def additive(d: Pixel, s: Pixel, call: Call) -> Paint:
     """Add, ignoring alpha (ltAdditive)."""
     return _plain(d, s, call, lambda d, s: minimum(255, d + call.fade(s)), call.full, d.a)
 
 
-@_mode(COLOR_ONLY)
+@_mode(COLOR_ONLY, ideal=_faded(ideals.linear_burn, 1))
 def subtractive(d: Pixel, s: Pixel, call: Call) -> Paint:
     """Subtract the source's inverse, ignoring alpha (ltSubtractive)."""
     return _plain(d, s, call, lambda d, s: maximum(0, d - call.fade(255 - s)), call.full, d.a)
 
 
-@_mode(COLOR_ONLY)
+@_mode(COLOR_ONLY, ideal=_faded(ideals.multiply, 1))
 def multiply(d: Pixel, s: Pixel, call: Call) -> Paint:
     """Multiply, ignoring alpha (ltMultiplicative)."""
     return _plain(d, s, call, lambda d, s: mul(d, 255 - call.fade(255 - s)), call.simd)
 
 
-@_mode(COLOR_ONLY)
+@_mode(COLOR_ONLY, ideal=_faded(ideals.dodge, 0))
 def dodge(d: Pixel, s: Pixel, call: Call) -> Paint:
     """Colour dodge, ignoring alpha (ltDodge)."""
     return _plain(d, s, call, lambda d, s: minimum(255, mul(d, 65536 // maximum(1, 255 - call.fade(s)))), False)
 
 
-@_mode(COLOR_ONLY)
+@_mode(COLOR_ONLY, ideal=ideals.by_opacity(ideals.lighten))
 def lighten(d: Pixel, s: Pixel, call: Call) -> Paint:
     """The lighter of each channel, ignoring alpha (ltLighten)."""
     w = where(call.full, 256, call.opacity)
     return _plain(d, s, call, lambda d, s: mix(d, maximum(d, s), w), call.full)
 
 
-@_mode(COLOR_ONLY)
+@_mode(COLOR_ONLY, ideal=ideals.by_opacity(ideals.darken))
 def darken(d: Pixel, s: Pixel, call: Call) -> Paint:
     """The darker of each channel, ignoring alpha (ltDarken)."""
     w = where(call.full, 256, call.opacity)
     return _plain(d, s, call, lambda d, s: mix(d, minimum(d, s), w), call.full)
 
 
-@_mode(COLOR_ONLY)
+@_mode(COLOR_ONLY, ideal=_faded(ideals.screen, 0))
 def screen(d: Pixel, s: Pixel, call: Call) -> Paint:
     """Multiply the inverses, ignoring alpha (ltScreen)."""
     # The portable routine forgets the last inversion when it fades, and draws a negative.
@@ -177,7 +206,9 @@ def _ps_weight(s: Pixel, call: Call) -> tuple[Int, int]:
     return (call.fade(s.a >> 1), 7) if call.simd else (call.fade(s.a), 8)
 
 
-def _photoshop(name: str, text: str, f: Callable[[Int, Int, Call], Int], blends_alpha: bool = True) -> None:
+def _photoshop(
+    name: str, text: str, f: Callable[[Int, Int, Call], Int], real: ideals.Blend, blends_alpha: bool = True
+) -> None:
     def rule(d: Pixel, s: Pixel, call: Call) -> Paint:
         w, bits = _ps_weight(s, call)
 
@@ -188,7 +219,7 @@ def _photoshop(name: str, text: str, f: Callable[[Int, Int, Call], Int], blends_
         by_product = call.simd and call.dst_alpha == "ignore" and not blends_alpha
         return paint._replace(a=towards(d.a, 0)) if by_product else paint
 
-    _add(f"ps_{name}", text, rule, COLOR_ONLY)
+    _add(f"ps_{name}", text, rule, COLOR_ONLY, ideal=ideals.by_alpha(real))
 
 
 def _light(d: Int, s: Int, dark: Int, call: Call) -> Int:
@@ -196,30 +227,48 @@ def _light(d: Int, s: Int, dark: Int, call: Call) -> Int:
     return where(dark, t, 2 * (d + s) - t - 255)
 
 
-_photoshop("normal", "Photoshop's normal (ltPsNormal).", lambda d, s, _: s)
-_photoshop("additive", "Photoshop's linear dodge (ltPsAdditive).", lambda d, s, _: minimum(255, d + s))
-_photoshop("subtractive", "Photoshop's linear burn (ltPsSubtractive).", lambda d, s, _: maximum(0, d + s - 255))
-_photoshop("multiply", "Photoshop's multiply (ltPsMultiplicative).", lambda d, s, _: mul(d, s))
-_photoshop("screen", "Photoshop's screen (ltPsScreen).", lambda d, s, _: d + s - mul(d, s))
-_photoshop("overlay", "Photoshop's overlay (ltPsOverlay).", lambda d, s, call: _light(d, s, d < 128, call))
-_photoshop("hard_light", "Photoshop's hard light (ltPsHardLight).", lambda d, s, call: _light(d, s, s < 128, call))
-_photoshop("soft_light", "A gamma curve like soft light (ltPsSoftLight).", lambda d, s, _: soft(d, s), False)
-_photoshop("color_dodge", "Photoshop's colour dodge (ltPsColorDodge).", lambda d, s, _: lift(d, s), False)
-_photoshop("color_burn", "Photoshop's colour burn (ltPsColorBurn).", lambda d, s, _: burn(d, s), False)
-_photoshop("lighten", "Photoshop's lighten (ltPsLighten).", lambda d, s, _: maximum(d, s))
-_photoshop("darken", "Photoshop's darken (ltPsDarken).", lambda d, s, _: minimum(d, s))
-_photoshop("difference", "Photoshop's difference (ltPsDifference).", lambda d, s, _: abs(d - s))
-_photoshop("exclusion", "Photoshop's exclusion (ltPsExclusion).", lambda d, s, _: d + s - (d * s >> 7))
+def _gamma(d: Float, s: Float) -> Float:
+    return d ** np.where(s < 0.5, 2 * (1 - s), 0.5 / s)
 
 
-@_mode(COLOR_ONLY)
+_photoshop("normal", "Photoshop's normal (ltPsNormal).", lambda d, s, _: s, ideals.normal)
+_photoshop("additive", "Photoshop's linear dodge (ltPsAdditive).", lambda d, s, _: minimum(255, d + s), ideals.add)
+_photoshop(
+    "subtractive",
+    "Photoshop's linear burn (ltPsSubtractive).",
+    lambda d, s, _: maximum(0, d + s - 255),
+    ideals.linear_burn,
+)
+_photoshop("multiply", "Photoshop's multiply (ltPsMultiplicative).", lambda d, s, _: mul(d, s), ideals.multiply)
+_photoshop("screen", "Photoshop's screen (ltPsScreen).", lambda d, s, _: d + s - mul(d, s), ideals.screen)
+_photoshop(
+    "overlay", "Photoshop's overlay (ltPsOverlay).", lambda d, s, call: _light(d, s, d < 128, call), ideals.overlay
+)
+_photoshop(
+    "hard_light",
+    "Photoshop's hard light (ltPsHardLight).",
+    lambda d, s, call: _light(d, s, s < 128, call),
+    ideals.hard_light,
+)
+_photoshop("soft_light", "A gamma curve like soft light (ltPsSoftLight).", lambda d, s, _: soft(d, s), _gamma, False)
+_photoshop("color_dodge", "Photoshop's colour dodge (ltPsColorDodge).", lambda d, s, _: lift(d, s), ideals.dodge, False)
+_photoshop("color_burn", "Photoshop's colour burn (ltPsColorBurn).", lambda d, s, _: burn(d, s), ideals.burn, False)
+_photoshop("lighten", "Photoshop's lighten (ltPsLighten).", lambda d, s, _: maximum(d, s), ideals.lighten)
+_photoshop("darken", "Photoshop's darken (ltPsDarken).", lambda d, s, _: minimum(d, s), ideals.darken)
+_photoshop("difference", "Photoshop's difference (ltPsDifference).", lambda d, s, _: abs(d - s), ideals.difference)
+_photoshop(
+    "exclusion", "Photoshop's exclusion (ltPsExclusion).", lambda d, s, _: d + s - (d * s >> 7), ideals.exclusion
+)
+
+
+@_mode(COLOR_ONLY, ideal=_scaled_first(ideals.dodge))
 def ps_color_dodge5(d: Pixel, s: Pixel, call: Call) -> Paint:
     """Photoshop 5's colour dodge, which scales the source first (ltPsColorDodge5)."""
     w, bits = _ps_weight(s, call)
     return _plain(d, s, call, lambda d, s: lift(d, s * w >> bits), False)
 
 
-@_mode(COLOR_ONLY)
+@_mode(COLOR_ONLY, ideal=_scaled_first(ideals.difference))
 def ps_difference5(d: Pixel, s: Pixel, call: Call) -> Paint:
     """Photoshop 5's difference, which scales the source first (ltPsDifference5)."""
     w, bits = _ps_weight(s, call)
@@ -229,7 +278,7 @@ def ps_difference5(d: Pixel, s: Pixel, call: Call) -> Paint:
 # Companion operations
 
 
-@_mode(("keep", "straight", "premultiplied"), Color(), reads_source=False)
+@_mode(("keep", "straight", "premultiplied"), Color(), reads_source=False, ideal=_inked(lambda s: 1))
 def fill(d: Pixel, s: Pixel, call: Call, color: Pixel) -> Paint:
     """Paint `color`, whose alpha is not read (colorRect)."""
     o, c = call.opacity, color.c
@@ -243,7 +292,12 @@ def fill(d: Pixel, s: Pixel, call: Call, color: Pixel) -> Paint:
     return choose(call.full, Paint(c, 255), faded)
 
 
-@_mode(("ignore", "straight", "premultiplied"))
+def _each_by_its_alpha(d: Real, s: Real, opacity: int) -> Float:
+    share = opacity / 255
+    return ideals.mix(d.c, s.c, np.divide(share * s.a, ideals.mix(1, s.a, share)))
+
+
+@_mode(("ignore", "straight", "premultiplied"), ideal=ideals.by_opacity(ideals.normal), straight=_each_by_its_alpha)
 def cross_fade(d: Pixel, s: Pixel, call: Call) -> Paint:
     """From the destination at opacity 0 to the source at 255 (the crossfade transition)."""
     o = call.opacity
@@ -262,7 +316,7 @@ def _ink_on_opaque(d: Pixel, c: Int, call: Call, w: Int) -> Paint:
     return Paint(mix(d.c, c, w), by_product if call.dst_alpha == "ignore" else None)
 
 
-@_mode(ANY_ALPHA, Color())
+@_mode(ANY_ALPHA, Color(), ideal=_inked(lambda s: s.a))
 def color_map(d: Pixel, s: Pixel, call: Call, color: Pixel) -> Paint:
     """Paint `color` through the source's alpha, as 256 levels of coverage (FreeType text)."""
     k, c = call.fade(s.a), color.c
@@ -274,7 +328,7 @@ def color_map(d: Pixel, s: Pixel, call: Call, color: Pixel) -> Paint:
     return _ink_on_opaque(d, c, call, k + solid if call.dst_alpha == "ignore" else k)
 
 
-@_mode(ANY_ALPHA, Color())
+@_mode(ANY_ALPHA, Color(), ideal=_inked(lambda s: np.minimum(s.a * 255 / 64, 1)))
 def color_map65(d: Pixel, s: Pixel, call: Call, color: Pixel) -> Paint:
     """Paint `color` through the source's alpha, as coverage from 0 to 64 (GDI text)."""
     k, c = call.fade(minimum(s.a, 64)), color.c
@@ -286,22 +340,25 @@ def color_map65(d: Pixel, s: Pixel, call: Call, color: Pixel) -> Paint:
     return _ink_on_opaque(d, c, call, 4 * k)
 
 
-@SIMD.mode()
-@PORTABLE.mode()
+@SIMD.mode(ideal=ideals.premultiply)
+@PORTABLE.mode(ideal=ideals.premultiply)
 def premultiply(d: Pixel, s: Pixel) -> Paint:
     """Convert the source from straight to additive alpha."""
     return Paint(mul(s.c, s.a), s.a)
 
 
-@SIMD.mode()
-@PORTABLE.mode()
+@SIMD.mode(ideal=ideals.unpremultiply)
+@PORTABLE.mode(ideal=ideals.unpremultiply)
 def unpremultiply(d: Pixel, s: Pixel) -> Paint:
     """Convert the source from additive to straight alpha."""
     return Paint(where(s.a == 0, 0, minimum(255, 255 * s.c // maximum(1, s.a))), s.a)
 
 
-@SIMD.mode(channelwise=False)
-@PORTABLE.mode(channelwise=False)
+_GREY = {"channelwise": False, "mixes_colors": True, "ideal": ideals.grey(54, 183, 19)}
+
+
+@SIMD.mode(**_GREY)
+@PORTABLE.mode(**_GREY)
 def grayscale(d: Pixel, s: Pixel) -> Paint:
     """The source in grey (doGrayScale)."""
     red, green, blue = s.channels

@@ -39,6 +39,22 @@ def lane_bits(*roots: Int) -> int:
     return max((needs(x) for x in walk(*roots, stop_at="bytes") if not x.uniform), default=8)
 
 
+def _float_lanes(x: Expr) -> tuple[int, ir.Type]:
+    # While |top| + |bottom| fits the mantissa, rounding cannot carry a quotient past an integer.
+    reach = sum(max(map(abs, bounds(arg))) for arg in x.args)
+    for limit, bits, real in _FLOAT_LANES:
+        if reach <= limit:
+            return bits, real
+    raise OverflowError(f"cannot divide values as large as {reach} exactly; the limit is 2**52")
+
+
+def check_divisions(root: Int) -> None:
+    """Raise now for a division that could not be written later."""
+    for x in walk(root):
+        if x.op == "div" and not _is_shift(x):
+            _float_lanes(x)
+
+
 def call_llvm(builder: ir.IRBuilder, name: str, returns: ir.Type, *args: Value) -> Value:
     signature = ir.FunctionType(returns, [arg.type for arg in args])
     return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), args)
@@ -158,12 +174,7 @@ class Emitter:
         return self.builder.udiv(self.value(top, bits), self.value(k, bits))
 
     def _divide_in_floats(self, x: Expr) -> Value:
-        # While |top| + |bottom| fits the mantissa, rounding cannot carry a quotient past an integer.
-        reach = sum(max(map(abs, bounds(arg))) for arg in x.args)
-        fitting = [lanes for limit, *lanes in _FLOAT_LANES if reach <= limit]
-        if not fitting:
-            raise OverflowError(f"cannot divide values as large as {reach} exactly; the limit is 2**52")
-        bits, real = fitting[0]
+        bits, real = _float_lanes(x)
         quotient = self.builder.fdiv(*(self._float(arg, bits, real) for arg in x.args))
         if x.lo < 0:
             quotient = self._intrinsic("floor", quotient)

@@ -5,20 +5,27 @@ tracing is folded to a plain `int`, which is how a formula shrinks for a clear o
 """
 
 import hashlib
+import math
 import operator
 from collections.abc import Callable, Iterator
 from typing import Any, NoReturn, TypeAlias
+
+import numpy as np
 
 Int: TypeAlias = Any
 """What a formula computes with: an `int`, a NumPy int64 array or an `Expr`."""
 
 
+def whole(constant: Any) -> int:
+    if not isinstance(constant, int | np.integer | np.bool):
+        advice = ": scale up and use // or >>" if isinstance(constant, float | np.floating) else ""
+        raise TypeError(f"a formula works on integers, not {constant!r}{advice}")
+    return int(constant)
+
+
 def _method(build: Callable[[Int, Int], Int], swapped: bool = False) -> Callable[["Expr", Int], Int]:
     def method(self: "Expr", other: Int) -> Int:
-        if not isinstance(other, Expr):
-            if not hasattr(other, "__index__"):
-                raise TypeError(f"a formula works on integers, not {other!r}: scale up and use // or >>")
-            other = int(other)
+        other = other if isinstance(other, Expr) else whole(other)
         return build(other, self) if swapped else build(self, other)
 
     return method
@@ -147,6 +154,20 @@ def _power_of_two(n: Int) -> Int:
     return node("exp2", (n,), 1 << max(n.lo, 0), 1 << n.hi)
 
 
+def _shift_right(x: Int, n: Int) -> Int:
+    if isinstance(n, Expr):  # once every bit is gone, shifting further changes nothing
+        n = least(n, max(map(abs, bounds(x))).bit_length())
+    return x // _power_of_two(n)
+
+
+def _power(x: Int, n: Int) -> Int:
+    if isinstance(n, int) and n >= 0:
+        return math.prod([x] * n)
+    if same(x, 2):
+        return _power_of_two(n)
+    raise TypeError("in a formula, ** needs a constant exponent of 0 or more, or a base of 2")
+
+
 def _bitwise(op: str) -> Callable[[Int, Int], Int]:
     def build(x: Int, y: Int) -> Int:
         x, y = _constant_last(x, y)
@@ -221,13 +242,18 @@ class Expr:
     __floordiv__, __rfloordiv__ = _both_ways(_divide)
     __mod__, __rmod__ = _both_ways(_remainder)
     __lshift__, __rlshift__ = _both_ways(lambda x, n: x * _power_of_two(n))
-    __rshift__, __rrshift__ = _both_ways(lambda x, n: x // _power_of_two(n))
+    __rshift__, __rrshift__ = _both_ways(_shift_right)
+    __pow__, __rpow__ = _both_ways(_power)
+    __divmod__, __rdivmod__ = _both_ways(lambda x, y: (x // y, x % y))
     __and__, __rand__ = _both_ways(_bitwise("and"))
     __or__, __ror__ = _both_ways(_bitwise("or"))
     __xor__, __rxor__ = _both_ways(_bitwise("xor"))
     __lt__, __le__ = _comparison("<", operator.lt), _comparison("<=", operator.le)
     __gt__, __ge__ = _comparison(">", operator.gt), _comparison(">=", operator.ge)
     __eq__, __ne__ = _comparison("==", operator.eq), _comparison("!=", operator.ne)
+
+    def __pos__(self) -> Int:
+        return self
 
     def __neg__(self) -> Int:
         return _subtract(0, self)
@@ -249,3 +275,11 @@ class Expr:
         raise TypeError("a formula works on integers: use // instead of /")
 
     __rtruediv__ = __truediv__
+
+    def __index__(self) -> NoReturn:
+        raise TypeError(
+            "a pixel cannot become a Python number: drop int(), float() and math, and index with ops.lookup"
+        )
+
+    def __array__(self, *args: Any, **options: Any) -> NoReturn:
+        raise TypeError("a formula cannot call NumPy: use ops.minimum, ops.maximum, ops.clamp, ops.where, ops.lookup")

@@ -1,0 +1,42 @@
+"""Arrays, surfaces and picture files as packed pixels."""
+
+import os
+from typing import NamedTuple, TypeAlias
+
+from inkblit.drawing.raster import Pixels, format_of, packed_array
+from inkblit.files import load
+from inkblit.formats import Format
+from inkblit.surface import Surface
+
+Picture: TypeAlias = Pixels | Surface | str | os.PathLike[str]
+
+
+class Frame(NamedTuple):
+    pixels: Pixels
+    format: Format
+    from_file: bool
+
+    @property
+    def opaque(self) -> bool:
+        return bool((self.pixels & self.format.alpha == self.format.alpha).all())
+
+
+def frame(role: str, picture: Picture, format: Format | str | None) -> Frame:
+    """An array is taken to be in `format`, and anything else is converted to it."""
+    from_file = isinstance(picture, str | os.PathLike)
+    if isinstance(picture, str | os.PathLike):
+        picture = load(picture)
+    if isinstance(picture, Surface):
+        surface = picture.convert(picture.format if format is None else format)
+        return Frame(surface.pixels, surface.format, from_file)
+    pixels = packed_array(role, picture)
+    return Frame(pixels, format_of(role, pixels, format), False)
+
+
+def check_shapes(**frames: Frame) -> None:
+    shapes = {role: each.pixels.shape for role, each in frames.items()}
+    if len(set(shapes.values())) > 1:
+        listed = ", ".join(f"{role} {shape}" for role, shape in shapes.items())
+        raise ValueError(f"the shapes must match, but they are {listed}: crop them to where the source landed")
+    if not all(each.pixels.size for each in frames.values()):
+        raise ValueError("there are no pixels")

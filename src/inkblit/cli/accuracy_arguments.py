@@ -1,0 +1,91 @@
+"""What the `accuracy` commands share: their arguments, a user's function by name, and the verdict."""
+
+import ctypes
+import importlib
+import json
+import os
+import runpy
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from inkblit.cli.arguments import parse_format, parse_options
+from inkblit.cli.terminal import working_through
+
+FAILED = 3
+"""The exit status of a check that ran and failed. Bad input gives 1 or 2."""
+
+_LIBRARIES = (".so", ".dylib", ".dll")
+_FUNCTIONS = "FILE.py:NAME, MODULE:NAME, or LIBRARY.so:NAME for 'void NAME(T *dst, const T *src, size_t n)'"
+
+Blend = Annotated[str, typer.Argument(metavar="BLEND", help=f"A mode's name, {_FUNCTIONS}.")]
+ModeName = Annotated[str, typer.Argument(metavar="MODE", help="A mode's name, or FILE.py:NAME for a channel_mode.")]
+Ideal = Annotated[
+    str | None, typer.Option(metavar="MODE", help="Use this mode's ideal, or FILE.py:NAME for f(d, s, a).")
+]
+DstFormat = Annotated[str | None, typer.Option("--format", metavar="FORMAT", help="The destination's pixel format.")]
+SrcFormat = Annotated[str | None, typer.Option(metavar="FORMAT", help="The source's pixel format.")]
+Opacity = Annotated[str | None, typer.Option(metavar="0..255", help="The mode's opacity.")]
+Options = Annotated[list[str] | None, typer.Option(metavar="NAME=VALUE", help="Any option of the mode. Repeatable.")]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON instead of text.")]
+
+
+def keywords(
+    doing: str, format: str | None, src_format: str | None, opacity: str | None, option: list[str] | None
+) -> dict[str, Any]:
+    """The keywords that every function of `accuracy` takes."""
+
+    def progress(steps: Sequence[Any]) -> Iterator[Any]:
+        with working_through(steps, doing) as taken:
+            yield from taken
+
+    options = parse_options([f"opacity={opacity}"] * (opacity is not None) + (option or []))
+    formats = {name: text and parse_format(text) for name, text in (("format", format), ("src_format", src_format))}
+    for name in options.keys() & {*formats, "progress"}:
+        raise ValueError(f"{name!r} is not an option of any mode")
+    return options | formats | {"progress": progress}
+
+
+def resolve(text: str | None) -> Any:
+    """What `PLACE:NAME` names. Other text is a mode's name, and stays as it is."""
+    if text is None or ":" not in text:
+        return text
+    place, _, name = text.rpartition(":")
+    try:
+        if Path(place).suffix in _LIBRARIES:
+            return _in_place(getattr(ctypes.CDLL(str(Path(place).resolve())), name), name)
+        if place.endswith(".py"):
+            sys.path.insert(0, os.fspath(Path(place).parent))  # as for a script, its neighbours can be imported
+            found = runpy.run_path(place)
+        else:
+            sys.path.insert(0, "")
+            found = vars(importlib.import_module(place))
+    except (AttributeError, ImportError, SyntaxError) as error:
+        raise ValueError(f"cannot load {text}: {error}") from None
+    if name not in found:
+        raise ValueError(f"{place} defines no {name!r}")
+    return found[name]
+
+
+def _in_place(routine: Any, name: str) -> Callable[[Any, Any], None]:
+    routine.argtypes, routine.restype = (ctypes.c_void_p, ctypes.c_void_p, ctypes.c_size_t), None
+
+    def function(dst: Any, src: Any) -> None:
+        routine(dst.ctypes.data, src.ctypes.data, dst.size)
+
+    function.__name__ = name
+    return function
+
+
+def conclude(result: object, facts: dict[str, Any], as_json: bool, passed: bool) -> None:
+    typer.echo(json.dumps({name: _plain(fact) for name, fact in facts.items()}, indent=2) if as_json else str(result))
+    if not passed:
+        raise typer.Exit(FAILED)
+
+
+def _plain(fact: Any) -> Any:
+    """JSON would drop a named tuple's names."""
+    return fact._asdict() if hasattr(fact, "_asdict") else fact

@@ -1,0 +1,120 @@
+"""The `pillow`, `pygame` and `pixman` modes, against the live libraries."""
+
+import ctypes
+import ctypes.util
+
+import numpy as np
+import pytest
+from PIL import Image, ImageChops
+
+import inkblit as ib
+from inkblit.accuracy import compare
+
+WIDTH = 4096
+
+
+def named(engine):
+    return [mode.name.removeprefix(f"{engine}.") for mode in ib.modes() if mode.name.startswith(f"{engine}.")]
+
+
+def on_rectangles(draw):
+    """The libraries take pictures, and pixman's are under 32,768 pixels wide."""
+    return lambda dst, src: draw(
+        *(row.reshape(-1, WIDTH if row.size > WIDTH else row.size) for row in (dst, src))
+    ).ravel()
+
+
+def assert_equal(draw, mode, **options):
+    comparison = compare(on_rectangles(draw), mode, **options)
+    assert comparison.equal, str(comparison)
+
+
+def pillow_call(name, back, front):
+    if name.startswith("paste"):
+        back.paste(front, None, front)
+        return back
+    if name.endswith("premultiply"):
+        return front.convert("RGBa" if name == "premultiply" else "RGBA")
+    return getattr(Image if name == "alpha_composite" else ImageChops, name)(back, front)
+
+
+@pytest.mark.parametrize("name", named("pillow"))
+def test_pillow(name):
+    kind = "RGBa" if name in ("paste_premultiplied", "unpremultiply") else "RGBA"
+
+    def draw(dst, src):
+        back, front = (Image.frombytes(kind, words.shape[::-1], words.tobytes()) for words in (dst, src))
+        return np.frombuffer(pillow_call(name, back, front).tobytes(), np.uint32)
+
+    assert_equal(draw, f"pillow.{name}", format="abgr8888")
+
+
+def pygame_call(name, opacity=255, screen_has_alpha=True):
+    pygame = pytest.importorskip("pygame")
+
+    def surface(words, has_alpha):
+        masks = 0xFF0000, 0xFF00, 0xFF, 0xFF000000 * has_alpha
+        made = pygame.Surface(words.shape[::-1], pygame.SRCALPHA * has_alpha, 32, masks)
+        np.asarray(made.get_view("2")).T[...] = words
+        return made
+
+    def draw(dst, src):
+        back, front = surface(dst, screen_has_alpha), surface(src, True)
+        front.set_alpha(opacity)
+        if name == "premul_alpha":
+            back = front.premul_alpha()
+        else:
+            back.blit(front, (0, 0), None, 0 if name == "blit" else getattr(pygame, f"BLEND_{name.upper()}"))
+        return np.array(back.get_view("2")).T
+
+    return draw
+
+
+@pytest.mark.parametrize("name", named("pygame"))
+def test_pygame(name):
+    assert_equal(pygame_call(name), f"pygame.{name}", format="pargb8888" if name == "premultiplied" else "argb8888")
+
+
+@pytest.mark.parametrize("opacity", [0, 1, 200])
+def test_pygame_with_set_alpha(opacity):
+    assert_equal(pygame_call("blit", opacity), "pygame.blit", opacity=opacity)
+
+
+def test_pygame_on_a_screen_without_alpha():
+    assert_equal(pygame_call("blit", screen_has_alpha=False), "pygame.blit", format="xrgb8888")
+
+
+PIXMAN_OPERATORS = {"over": 3, "add": 12, "multiply": 0x30, "screen": 0x31, "overlay": 0x32, "darken": 0x33}
+PIXMAN_OPERATORS |= {"lighten": 0x34, "hard_light": 0x37, "difference": 0x39, "exclusion": 0x3A}
+
+
+def pixman_call(name, opacity=None):
+    path = ctypes.util.find_library("pixman-1") or pytest.skip("libpixman-1 is not installed")
+    pixman, pointer, number = ctypes.CDLL(path), ctypes.c_void_p, ctypes.c_int
+    pixman.pixman_image_create_bits.restype = pixman.pixman_image_create_solid_fill.restype = pointer
+    pixman.pixman_image_create_bits.argtypes = [number, number, number, pointer, number]
+    pixman.pixman_image_composite32.argtypes = [number, *[pointer] * 3, *[number] * 8]
+    pixman.pixman_image_unref.argtypes = [pointer]
+
+    def draw(dst, src):
+        size = dst.shape[::-1]
+        back, front = (
+            pixman.pixman_image_create_bits(0x20028888, *size, x.ctypes.data, 4 * size[0]) for x in (dst, src)
+        )
+        mask = opacity and pixman.pixman_image_create_solid_fill((ctypes.c_uint16 * 4)(0, 0, 0, opacity * 257))
+        pixman.pixman_image_composite32(PIXMAN_OPERATORS[name], front, mask, back, 0, 0, 0, 0, 0, 0, *size)
+        for image in filter(None, (back, front, mask)):
+            pixman.pixman_image_unref(image)
+        return dst
+
+    return draw
+
+
+@pytest.mark.parametrize("name", named("pixman"))
+def test_pixman(name):
+    assert_equal(pixman_call(name), f"pixman.{name}")
+
+
+@pytest.mark.parametrize("opacity", [1, 200])
+def test_pixman_through_a_mask(opacity):
+    assert_equal(pixman_call("over", opacity), "pixman.over", opacity=opacity)
