@@ -141,7 +141,7 @@ def test_a_black_and_white_palette(suffix):
     assert np.array_equal(saved(surface, f"out.{suffix}").pixels, surface.convert("argb8888").pixels)
 
 
-@pytest.mark.parametrize(("suffix", "color"), [("png", GLASS), ("tga", GLASS), ("gif", 0x00123456)])
+@pytest.mark.parametrize(("suffix", "color"), [("png", GLASS), ("gif", 0x00123456)])
 def test_palette_alpha_is_kept(suffix, color):
     loaded = saved(ib.Surface(np.uint8([[1, 0]]), palette=[RED, color]), f"out.{suffix}", native=True)
     assert (loaded.pixels.tolist(), loaded.palette[:2].tolist()) == ([[1, 0]], [RED, color])

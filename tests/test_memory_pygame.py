@@ -124,7 +124,7 @@ def test_8_bits_are_an_indexed_source_with_pygames_palette():
     owner.fill(5)
     sprite = ib.Surface(owner)
     for name, word in (("red", RED), ("blue", BLUE)):
-        owner.set_palette_at(5, name)
+        owner.set_palette_at(5, pygame.Color(name))
         screen.blit(sprite)
         assert screen.pixels.tolist() == [[word] * 3]
     with pytest.raises(ValueError, match="set_palette"):

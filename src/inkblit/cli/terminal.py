@@ -35,8 +35,9 @@ def _cause(error: Exception) -> str:
 
 def _progress() -> Progress:
     console = Console(stderr=True)
+    console.quiet = not console.is_terminal  # or some versions of Rich end a hidden bar with a blank line
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn()
-    return Progress(*columns, TimeElapsedColumn(), console=console, transient=True, disable=not console.is_terminal)
+    return Progress(*columns, TimeElapsedColumn(), console=console, transient=True, disable=console.quiet)
 
 
 @contextmanager

@@ -12,8 +12,7 @@ from inkblit.surface import Surface
 
 # Pillow takes an alpha channel for several other types, and drops it without a word.
 _HOLD_ALPHA = {"AVIF", "ICNS", "ICO", "IM", "JPEG2000", "PDF", "PNG", "QOI", "SGI", "TGA", "TIFF", "WEBP"}
-_HOLD_PALETTE = {"BMP", "DIB", "PCX", "PNG", "TGA", "TIFF"}
-_HOLD_PALETTE_ALPHA = {"PNG", "TGA"}
+_HOLD_OPAQUE_PALETTE = {"BMP", "DIB", "PCX", "TGA", "TIFF"}
 _LARGEST_ICON = 256
 _REMEDY = "save it as .png, or first draw it on an opaque surface"
 
@@ -28,9 +27,9 @@ def write(surface: Surface, path: Path, kind: str) -> None:
     opaque = alphas(surface).min() == 255
     if not opaque and kind not in _HOLD_ALPHA:
         raise ValueError(f"{kind} cannot hold the picture's transparency: {_REMEDY}")
-    if surface.palette is not None and kind in _HOLD_PALETTE_ALPHA:
+    if surface.palette is not None and kind == "PNG":
         image = surface.to_pillow()
-    elif surface.palette is not None and kind in _HOLD_PALETTE and opaque:
+    elif surface.palette is not None and kind in _HOLD_OPAQUE_PALETTE and opaque:
         image = _without_palette_alpha(surface.to_pillow())
     else:
         image = Image.fromarray(surface.to_array("RGB" if opaque else "RGBA"))

@@ -16,7 +16,17 @@ from inkblit.interop.pillow import from_pillow
 from inkblit.surface import Surface
 
 # Pillow's decoders have no one class for a damaged or unsupported file.
-_DAMAGE = (OSError, EOFError, IndexError, RuntimeError, SyntaxError, TypeError, ValueError, struct.error)
+_DAMAGE = (
+    ArithmeticError,
+    EOFError,
+    LookupError,
+    OSError,
+    RuntimeError,
+    SyntaxError,
+    TypeError,
+    ValueError,
+    struct.error,
+)
 
 
 def load(

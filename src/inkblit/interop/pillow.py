@@ -10,7 +10,7 @@ from inkblit.formats import ARGB8888
 from inkblit.surface import Surface
 from inkblit.wrapping import new_pixels
 
-_BAND_PIXELS = 1 << 14
+_BAND_PIXELS = 1 << 16
 """Pillow hands over pixels only as copies. Copies of this size stay in cache."""
 
 
@@ -25,6 +25,8 @@ def from_pillow(image: Image.Image, native: bool = False) -> Surface:
     rows = _BAND_PIXELS // max(width, 1) + 1
     for top in range(0, height if width else 0, rows):
         band = image.crop((0, top, width, min(top + rows, height)))
+        if band.mode == "RGB" and not band.has_transparency_data:
+            band.putalpha(255)  # in place, and so quicker than converting
         data = (band if band.mode == "RGBA" else band.convert("RGBA")).tobytes("raw", "BGRA")
         result.pixels[top : top + rows] = np.frombuffer(data, "<u4").reshape(-1, width)
     return result
