@@ -4,6 +4,7 @@ python tools/run.py inkblit ARGS    the inkblit command
 python tools/run.py python ARGS     Python, with inkblit and what the examples need
 python tools/run.py test [ARGS]     the tests
 python tools/run.py lint            ruff and mypy
+python tools/run.py package [HOW]   install the wheel (or: sdist, git) in a clean environment, and try it
 python tools/run.py bench [ARGS]    the benchmarks, which also need libpixman-1, libEGL and libGL
 """
 
@@ -23,6 +24,7 @@ TASKS = {
     "python": ("[examples]", [[]]),
     "test": ("[test]", [["-m", "pytest", "-n", "auto"]]),
     "lint": ("[lint,test]", [["-m", "ruff", "check"], ["-m", "ruff", "format", "--check"], ["-m", "mypy"]]),
+    "package": ("", [["tools/check_package.py"]]),
     "bench": ("[bench]", [["-m", "bench"]]),
 }
 
