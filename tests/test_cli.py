@@ -252,6 +252,12 @@ def test_sheet_scales_inputs_to_tiles_and_blends_them(back_side, front_side):
     assert [tile_pixels(sheet, color) for color in (BLUE, RED, MAGENTA)] == [1, 2, 1]
 
 
+def test_sheet_premultiplies_the_front_for_modes_that_expect_it():
+    write("back.png", [[BLUE]])
+    write("front.png", [[0x80FF0000]])
+    assert tile_pixels(picture("sheet back.png front.png -o out.png --modes pixman.over"), 0xFF80007F) == 1
+
+
 def test_sheet_draws_on_the_screen_format():
     write("back.png", [[0xFF0F0F0F]])
     write("front.png", [[0]])

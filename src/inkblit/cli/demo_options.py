@@ -1,4 +1,4 @@
-"""Values for a mode's options that show what it does."""
+"""Sources and values for a mode's options that show what it does."""
 
 from contextlib import suppress
 from fnmatch import fnmatchcase
@@ -19,6 +19,11 @@ LIVELIER = {
     "psx.*": {"textured": 0},
 }
 HALF_CLEAR_TEAL = 0x8020E0D0
+_PREMULTIPLIED_SOURCE = ("pixman.*", "*premultiplied", "*.unpremultiply", "*.additive_alpha")
+
+
+def expects_premultiplied(mode: Mode) -> bool:
+    return any(fnmatchcase(mode.name, pattern) for pattern in _PREMULTIPLIED_SOURCE)
 
 
 def required_options(mode: Mode) -> dict[str, Any]:

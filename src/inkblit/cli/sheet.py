@@ -10,7 +10,7 @@ import inkblit as ib
 from inkblit.cli import demo_art
 from inkblit.cli.arguments import Output, ScreenFormat
 from inkblit.cli.catalogue import engine_of, matching
-from inkblit.cli.demo_options import demo_options, spelled
+from inkblit.cli.demo_options import demo_options, expects_premultiplied, spelled
 from inkblit.cli.layout import TILE_WIDTH, Tile, arrange
 from inkblit.cli.pictures import as_screen, scaled
 from inkblit.cli.terminal import working, working_through
@@ -55,9 +55,11 @@ def sheet(
     groups = {"inputs": [Tile(screen.to_pillow(), f"back, {screen.format}"), Tile(alone, f"front, {sprite.format}")]}
     with working_through(chosen, "Compiling and drawing") as each:
         for mode in each:
-            options, result = demo_options(mode, screen.format, sprite.format), screen.copy()
-            result.blit(sprite, corner, mode, **options)
-            tile = Tile(result.to_pillow(), mode.name.partition(".")[2], spelled(mode, options))
+            source = sprite.convert("pargb8888") if expects_premultiplied(mode) else sprite
+            options, result = demo_options(mode, screen.format, source.format), screen.copy()
+            result.blit(source, corner, mode, **options)
+            notes = spelled(mode, options) + ([] if source is sprite else [f"front as {source.format}"])
+            tile = Tile(result.to_pillow(), mode.name.partition(".")[2], notes)
             groups.setdefault(engine_of(mode), []).append(tile)
     ib.Surface.from_pillow(arrange(groups, columns)).save(output)
 
