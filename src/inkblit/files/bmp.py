@@ -38,9 +38,14 @@ def encode(surface: Surface) -> bytes:
         raise ValueError("every pixel is clear, and such a BMP is read as opaque: save it as .png or .dds")
     (width, height), format = surface.size, surface.format
     rows = row_bytes(surface, -_pitch(width, format.bits))
-    offset, density = _FILE_HEADER.size + _V4_HEADER.size, (_PIXELS_PER_METRE,) * 2
+    density = (_PIXELS_PER_METRE,) * 2
     fields = (width, height, 1, format.bits, _BITFIELDS, len(rows), *density, *format.masks, b"sRGB"[::-1])
-    return _FILE_HEADER.pack(SIGNATURE, offset + len(rows), offset) + _V4_HEADER.pack(_V4_HEADER.size, *fields) + rows
+    if format.bits == 16 and not format.alpha:  # OpenCV finds 16-bit masks only after the oldest header
+        header = _V4_HEADER.pack(40, *fields)[: 40 + 3 * 4]
+    else:
+        header = _V4_HEADER.pack(_V4_HEADER.size, *fields)
+    offset = _FILE_HEADER.size + len(header)
+    return _FILE_HEADER.pack(SIGNATURE, offset + len(rows), offset) + header + rows
 
 
 def _pitch(width: int, bits: int) -> int:
