@@ -172,6 +172,8 @@ def test_keys_choose_which_pixels_are_drawn(mode):
 def test_opacity_0_changes_no_bit(mode):
     for format, src_format, options in some_calls(mode, FORMATS[::3], SCREENS16 + FORMATS[1:2]):
         dst, src = pixels(format, src_format)
+        if mode == "pygame.blit":
+            dst |= format.alpha & -format.alpha  # pygame gives a clear pixel the source's colour at any opacity
         assert np.array_equal(blend(dst, src, mode, format, src_format, **options | {"opacity": 0}), dst)
 
 

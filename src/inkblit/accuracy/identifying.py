@@ -20,10 +20,13 @@ from inkblit.mode import Mode
 
 _ROUNDS = ((24, 256), (256, 32), (4096, 16))
 """How many pixels each round looks at, and how many of a mode's tying options it passes on."""
+_TINTED_ROUNDS = ((12, 64), (128, 16), (1024, 16))
+"""Fitting a colour runs a formula ten times."""
 _NEAREST = 5
 """How many modes that do not fit are listed."""
 
 Search = Callable[[Mode, dict[str, Any], Evidence], Iterator[Trials]]
+Scored = tuple[float, Trials]
 
 
 def identify(
@@ -107,13 +110,13 @@ def _search(
             refusals.append(refusal)
     if refusals and not field:
         raise refusals[0]
-    for round in range(1, len(_ROUNDS)):
-        leaders = _leaders(field, _NEAREST * (len(_ROUNDS) - round + 1))
-        field = [_best_of(trials, judged(evidence_for[trials.mode]), round) for trials in leaders]
+    for stage in range(1, len(_ROUNDS)):
+        leaders = _leaders(field, _NEAREST * (len(_ROUNDS) - stage + 1))
+        field = [_best_of(trials, judged(evidence_for[trials.mode]), stage) for _, trials in leaders]
 
-    finalists: dict[Mode, list[tuple[float, Trials]]] = {}
-    for trials in _leaders(field, _NEAREST):
-        finalists.setdefault(trials.mode, []).extend(entry for entry in field if entry[1] is trials)
+    finalists: dict[Mode, list[Scored]] = {}
+    for share, trials in _leaders(field, _NEAREST):
+        finalists.setdefault(trials.mode, []).append((share, trials))
     matches = Matches()
     for mode in tracked(list(finalists), progress):
         matches += _confirmed(finalists[mode], judged(evidence_for[mode]))
@@ -129,24 +132,25 @@ def _search(
     return matches
 
 
-def _best_of(trials: Trials, evidence: Evidence, round: int) -> tuple[float, Trials]:
+def _best_of(trials: Trials, evidence: Evidence, stage: int) -> Scored:
     """The rows that explain the most of a sample, and that share."""
-    size, kept = _ROUNDS[round]
-    trials = with_fitted_color(trials, evidence[: min(size, 1024)])
+    size, kept = (_TINTED_ROUNDS if trials.tints else _ROUNDS)[stage]
+    trials = with_fitted_color(trials, evidence[:size])
     shares = evidence[:size].agrees(trials).mean(axis=1)
-    return float(shares.max()), trials.rows(np.flatnonzero(shares == shares.max())[:kept])
+    best = float(shares.max())
+    return best, trials.rows(np.flatnonzero(shares == best)[: kept if best > 0.5 else 1])
 
 
-def _leaders(field: list[tuple[float, Trials]], others: int) -> list[Trials]:
+def _leaders(field: list[Scored], others: int) -> list[Scored]:
     """All that have explained everything so far, and the best trials of a few `others` modes."""
     best: dict[Mode, float] = {}
     for share, trials in sorted(field, key=lambda entry: -entry[0]):
         best.setdefault(trials.mode, share)
     ahead = set(list(best)[: sum(share == 1 for share in best.values()) + others])
-    return [trials for share, trials in field if trials.mode in ahead and share == best[trials.mode]]
+    return [(share, trials) for share, trials in field if trials.mode in ahead and share == best[trials.mode]]
 
 
-def _confirmed(entries: list[tuple[float, Trials]], evidence: Evidence) -> list[Match]:
+def _confirmed(entries: list[Scored], evidence: Evidence) -> list[Match]:
     """One mode's matches on every pixel: all that fit without a needless option, or else its best."""
     mode, could_fit = entries[0][1].mode, entries[0][0] == 1
     choices = sorted((trials.options(row) for _, trials in entries for row in range(len(trials))), key=len)
