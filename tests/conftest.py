@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
-from inkblit.kernels import threads
+from tests.scenes import insist_on_threads
 
 # A first example may compile for a second or two.
 settings.register_profile(
@@ -12,6 +12,4 @@ settings.load_profile("seeded")
 
 @pytest.fixture
 def always_threads(monkeypatch):
-    """Every job that reaches the scheduler runs on threads, whether or not they pay."""
-    monkeypatch.setattr(threads, "SMALL_WORK", 1)
-    monkeypatch.setattr(threads.Ledger, "wants_threads", lambda *_: True)
+    insist_on_threads(monkeypatch.setattr)

@@ -14,6 +14,7 @@ from inkblit.kernels.records import MAX_COLORS, Packed, Style, Tools
 from inkblit.kernels.rows import kernel_for
 from inkblit.kernels.runs import paint_runs
 from inkblit.kernels.staging import BLOCK, paint_staged
+from inkblit.lazy import cached_property
 from inkblit.mode import Mode
 from inkblit.options import Number
 from inkblit.recipe import VARYING, key_range, settle
@@ -71,12 +72,14 @@ class Ink:
         if is_view and any(looks[flip] is VARYING or looks[flip] for flip in ("flip_x", "flip_y")):
             raise ValueError("a Tilemap or an Affine cannot be flipped as a whole: flip its map or its matrix")
 
-    @functools.cached_property
+    @cached_property
     def at(self) -> int:
         """The address of its `Tools`."""
-        # Of two threads that get here at once, both must return the record that stays.
-        record: Packed = vars(self).setdefault("_record", Packed(self._tools()))
-        return record.at
+        return self._record.at
+
+    @cached_property
+    def _record(self) -> Packed:
+        return Packed(self._tools())
 
     def _tools(self) -> Tools:
         source, (layout, *arguments) = self.source, self.source.layout

@@ -16,12 +16,14 @@ import llvmlite
 import numba
 from numba.core import caching, serialize
 
+_PACKAGE = Path(__file__).parent.parent
+_SOURCES = sorted([*_PACKAGE.glob("kernels/*.py"), *_PACKAGE.glob("lanes/*.py")])
+
 
 def _stamp() -> bytes:
     """A digest of all the code that writes kernels. Formulas are covered by each kernel's name."""
     digest = hashlib.sha256(f"{numba.__version__} {llvmlite.__version__}".encode())
-    package = Path(__file__).parent.parent
-    for path in sorted([*package.glob("kernels/*.py"), *package.glob("lanes/*.py")]):
+    for path in _SOURCES:
         digest.update(path.read_bytes())
     return digest.digest()
 
@@ -67,6 +69,7 @@ class _CheckedCache(caching.FunctionCache):  # type: ignore[misc]
 
 def cache_for(function: Callable[..., Any]) -> Any:
     try:
-        return _CheckedCache(function)
+        # Without its sources, as in a frozen application, nothing would tell an old version's code.
+        return _CheckedCache(function) if _SOURCES else caching.NullCache()
     except RuntimeError:  # Numba found no folder that it can write to
         return caching.NullCache()

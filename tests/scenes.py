@@ -1,0 +1,27 @@
+"""A frame large enough for threads, for the tests that run in processes of their own."""
+
+import numpy as np
+
+import inkblit as ib
+from inkblit.kernels import threads
+from tests import reference
+
+
+def insist_on_threads(patch=setattr):
+    """Every job that reaches the scheduler runs on threads, whether or not they pay."""
+    patch(threads, "SMALL_WORK", 1)
+    patch(threads.Ledger, "wants_threads", lambda *_: True)
+
+
+def check_scene(seed, mode="kirikiri.alpha", repeats=1):
+    rng = np.random.default_rng(seed)
+    dst, src = (reference.noise(rng, (333, 517), "argb8888") for _ in range(2))
+    expected = reference.blend(dst, src, mode, "xrgb8888", "argb8888")
+    for _ in range(repeats):
+        whole, in_parts = (ib.Surface(dst.copy(), "xrgb8888") for _ in range(2))
+        whole.blit(ib.Surface(src), mode=mode)
+        stripes = [(x, 0, 11, 333) for x in range(0, 517, 11)]
+        in_parts.blits(ib.Surface(src), [stripe[:2] for stripe in stripes], mode, area=stripes)
+        assert np.array_equal(whole.pixels, expected)
+        assert np.array_equal(in_parts.pixels, expected)
+    return int(expected.sum())

@@ -1,0 +1,140 @@
+"""Threads and processes, under each of Numba's threading layers, and the choice of when to use them."""
+
+import sys
+import threading
+
+import numpy as np
+import pytest
+
+import inkblit as ib
+from inkblit.kernels.threads import Ledger
+from tests.processes import run_python
+
+PROGRAM = """
+import concurrent.futures, multiprocessing, os, sys, threading
+import numba
+from tests.scenes import check_scene, insist_on_threads
+
+insist_on_threads()
+
+def busy(seed):
+    return check_scene(seed, repeats=30)
+
+def python_threads():
+    with concurrent.futures.ThreadPoolExecutor(8) as pool:
+        return list(pool.map(busy, range(8)))
+
+def in_processes(method):
+    check_scene(0)
+    multiprocessing.set_start_method(method)  # which starting Numba's threads must leave possible
+    drawing = threading.Thread(target=check_scene, args=(0, "kirikiri.ps_screen", 100))
+    drawing.start()
+    with concurrent.futures.ProcessPoolExecutor(2) as pool:
+        results = list(pool.map(busy, range(8)))
+    drawing.join()
+    return results
+
+if __name__ == "__main__":
+    results = python_threads() if os.environ["HOW"] == "threads" else in_processes(os.environ["HOW"])
+    assert results == [check_scene(seed) for seed in range(8)]
+    print(numba.threading_layer(), "GOMP_SPINCOUNT" in os.environ)
+"""
+
+
+@pytest.mark.parametrize("layer", ["omp", "workqueue"])
+@pytest.mark.parametrize("how", ["threads", "fork", "spawn"])
+def test_everyone_finishes_with_right_pixels(layer, how, tmp_path, monkeypatch):
+    if sys.platform != "linux" and (layer == "omp" or how == "fork"):
+        pytest.skip("only Linux is sure to have both")
+    monkeypatch.delenv("GOMP_SPINCOUNT", raising=False)
+    output = run_python(PROGRAM, tmp_path, HOW=how, NUMBA_THREADING_LAYER=layer, NUMBA_NUM_THREADS=3)
+    assert output == f"{layer} False\n"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="forks")
+def test_a_child_that_is_the_first_to_import_inkblit(tmp_path):
+    program = """
+        import os, numba
+
+        @numba.njit(parallel=True)
+        def total(n):
+            result = 0
+            for i in numba.prange(n):
+                result += i
+            return result
+
+        total(10)
+        if not os.fork():
+            from tests import scenes
+            scenes.insist_on_threads()
+            scenes.check_scene(0)
+            os._exit(0)
+        print(os.wait()[1])
+    """
+    assert run_python(program, tmp_path, NUMBA_THREADING_LAYER="omp", NUMBA_NUM_THREADS=2) == "0\n"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="forks")
+def test_a_fork_while_another_thread_prepares_a_kernel(tmp_path):
+    program = """
+        import dataclasses, os, signal, threading
+        import inkblit as ib
+        from tests import scenes
+
+        def stalling(d, s, **options):
+            started.set(), forked.wait()
+            return ib.modes()[0].formula(d, s, **options)
+
+        started, forked, surface = threading.Event(), threading.Event(), ib.Surface.new((4, 4))
+        mode = dataclasses.replace(ib.modes()[0], formula=stalling)
+        threading.Thread(target=surface.blit, args=(surface, (0, 0), mode)).start()
+        started.wait()
+        if not os.fork():
+            signal.alarm(60)
+            scenes.check_scene(0)
+            os._exit(0)
+        forked.set()
+        print(os.wait()[1])
+    """
+    assert run_python(program, tmp_path) == "0\n"
+
+
+def test_drawing_releases_the_gil():
+    """Another thread sees a draw half done: its first sprite drawn, and its last not yet."""
+    screen, batch, seen = ib.Surface.new((256, 256)), ib.Batch(), []
+    batch.fill(1)
+    batch.blits(ib.Surface.new((256, 256)), np.zeros((20_000, 2)), "directdraw.additive")
+    batch.fill(2)
+    drawing = threading.Thread(target=screen.draw, args=(batch,))
+    drawing.start()
+    while drawing.is_alive():
+        seen.append(int(screen.pixels[0, 0]))
+    assert 1 in seen
+
+
+def share_of_one_thread_time(seconds_on_threads, alone=500e-6, frames=2000):
+    ledger, total = Ledger(), 0
+    for frame in range(frames):
+        if ledger.wants_threads(1000, asleep=True):
+            ledger.ran_together(1000, seconds := seconds_on_threads(frame))
+        else:
+            ledger.ran_alone(1000, seconds := alone)
+        total += seconds
+    return total / frames / alone
+
+
+def test_threads_are_kept_while_they_win():
+    assert share_of_one_thread_time(lambda frame: 250e-6) < 0.52
+
+
+def test_one_hiccup_does_not_end_them():
+    assert share_of_one_thread_time(lambda frame: 5e-3 if frame == 2 else 250e-6) < 0.54
+
+
+@pytest.mark.parametrize("losing", [lambda frame: 600e-6, lambda frame: 8e-3, lambda frame: 4e-3 * (frame % 3 == 0)])
+def test_losing_threads_cost_little(losing):
+    assert share_of_one_thread_time(losing) < 1.07
+
+
+def test_threads_come_back_when_the_machine_is_free_again():
+    assert share_of_one_thread_time(lambda frame: 4e-3 if frame < 500 else 250e-6, frames=5000) < 0.62
