@@ -2,11 +2,11 @@
 
 import operator
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from inkblit.lazy import cached_property
 from inkblit.messages import unknown
 
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
 from inkblit.formats import Field, Format
 from inkblit.lanes.expr import same
+from inkblit.lazy import cached_property
 from inkblit.ops import Int, where, within
 
 RED, GREEN, BLUE = range(3)

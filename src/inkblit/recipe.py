@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Protocol
 
 import numpy as np
@@ -10,6 +9,7 @@ from numpy.typing import NDArray
 
 from inkblit.formats import ARGB8888, Format
 from inkblit.lanes.integers import integers
+from inkblit.lazy import cached_property
 from inkblit.mode import Mode
 from inkblit.ops import Int, where
 from inkblit.options import REQUIRED, Choice, Color, Number, Pair, if_whole, whole_number
