@@ -1,5 +1,7 @@
 """Pictures to time on: noise, and sprites with the clear and solid runs that real art has."""
 
+import functools
+
 import numpy as np
 
 import inkblit as ib
@@ -7,6 +9,7 @@ import inkblit as ib
 VGA, FULL_HD, SNES = (640, 480), (1920, 1080), (256, 224)
 
 
+@functools.lru_cache(maxsize=4)
 def noise(size, seed=0):
     return np.random.default_rng(seed).integers(1 << 32, size=size[::-1], dtype=np.uint32)
 
@@ -50,3 +53,9 @@ def screen(size, format):
 def scattered(count, size, side):
     """Positions for sprites of `side` pixels, some of them partly off screen."""
     return np.random.default_rng(2).integers(-side // 2, np.subtract(size, side // 2), (count, 2))
+
+
+@functools.cache
+def patchy(size):
+    """Quick to make at any size: a tile of `sprites`, repeated."""
+    return np.pad(sprites((251, 199)), [(0, side) for side in size[::-1]], "wrap")[: size[1], : size[0]].copy()

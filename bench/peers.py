@@ -32,6 +32,7 @@ _PIXMAN_OPERATORS = {
     "overlay": 0x32,
     "color_dodge": 0x35,
     "hard_light": 0x37,
+    "soft_light": 0x38,
 }
 _SKIA_FORMATS = {
     "pargb8888": (skia.kBGRA_8888_ColorType, skia.kPremul_AlphaType),
@@ -47,6 +48,13 @@ def _premultiplied(surface):
 def pygame_surface(surface):
     f = surface.format
     made = pygame.Surface(surface.size, pygame.SRCALPHA if f.alpha else 0, f.bits, (f.red, f.green, f.blue, f.alpha))
+    np.asarray(made.get_view("2")).T[...] = surface.pixels
+    return made
+
+
+def pygame_indexed(surface):
+    made = pygame.Surface(surface.size, 0, 8)
+    made.set_palette([pygame.Color(int(color) << 8 & 0xFFFFFFFF | 255) for color in surface.palette])
     np.asarray(made.get_view("2")).T[...] = surface.pixels
     return made
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from inkblit.kernels.threads import POOL
 
-ROUNDS, BURST_SECONDS = 5, 0.012
+BURST_SECONDS = 0.012
 
 
 @dataclass
@@ -62,10 +62,10 @@ def _timed(call, repeats=1):
     return (perf_counter() - start) / repeats
 
 
-def burst(call, reset=None):
+def burst(call, reset=None, seconds=BURST_SECONDS):
     """The median seconds of a call, back to back."""
-    repeats = 1 if reset else max(1, int(20e-6 / _timed(call, 2)))
-    times, end = [], perf_counter() + BURST_SECONDS
+    repeats = 1 if reset else max(1, int(20e-6 / _timed(call)))
+    times, end = [], perf_counter() + seconds
     while len(times) < 3 or perf_counter() < end:
         if reset:
             reset()
@@ -73,20 +73,20 @@ def burst(call, reset=None):
     return statistics.median(times)
 
 
-def race(heat):
+def race(heat, rounds=5, seconds=BURST_SECONDS):
     for call in [heat.ours] * 6 + list(heat.peers.values()):
         call()
-    rounds, peers = [], heat.peers
-    for _ in range(ROUNDS):
-        ours = burst(heat.ours, heat.reset)
+    laps, peers = [], heat.peers
+    for _ in range(rounds):
+        ours = burst(heat.ours, heat.reset, seconds)
         with one_thread():
-            alone = burst(heat.ours, heat.reset)
-        theirs = {name: burst(call) for name, call in peers.items()}
+            alone = burst(heat.ours, heat.reset, seconds)
+        theirs = {name: burst(call, None, seconds) for name, call in peers.items()}
         sleep(0.002)  # lets a peer's threads stop spinning
-        rounds.append((ours, alone, theirs))
+        laps.append((ours, alone, theirs))
         peers = {name: peers[name] for name in peers if name == PLAIN_COPY or theirs[name] < 3 * _best(theirs)}
-    ours, alone = (statistics.median(times[i] for times in rounds) for i in (0, 1))
-    theirs = {name: statistics.median(times[2][name] for times in rounds) for name in peers}
+    ours, alone = (statistics.median(times[i] for times in laps) for i in (0, 1))
+    theirs = {name: statistics.median(times[2][name] for times in laps) for name in peers}
     return Result(heat.name, ours, alone, theirs)
 
 

@@ -8,6 +8,7 @@ import multiprocessing
 import os
 import threading
 from collections.abc import Hashable
+from pathlib import Path
 from time import perf_counter
 
 import numba
@@ -60,22 +61,33 @@ class Ledger:
             self.max_debt = 0.0
 
 
+def _numba_has_threads() -> bool:
+    try:
+        return bool(numba.threading_layer())
+    except ValueError:
+        return False
+
+
+def _was_forked() -> bool:
+    """Whether Linux marks this process as forked with no `exec` since."""
+    status = Path("/proc/self/stat")
+    return status.exists() and bool(int(status.read_bytes().rpartition(b")")[2].split()[6]) & 0x40)
+
+
 class _Pool:
+    """GNU OpenMP kills a child that uses its parent's threads, so such a child draws on one."""
+
     def __init__(self) -> None:
         # Numba's workqueue layer aborts the process if two threads enter it at once.
         self.lock = threading.Lock()
-        self.usable = THREADS > 1
+        self.usable = THREADS > 1 and not (_numba_has_threads() and _was_forked())
         self.crew = ALONE
         self.last_used = 0.0
         self.ledgers: dict[Hashable, Ledger] = {}
 
     def after_fork(self) -> None:
         self.lock = threading.Lock()
-        try:
-            numba.threading_layer()
-        except ValueError:  # the parent had not started any threads
-            return
-        self.usable = False  # GNU OpenMP kills a child that uses its parent's pool
+        self.usable = self.usable and not _numba_has_threads()
 
     def start(self) -> None:
         # By default GNU OpenMP spins for milliseconds, which starves a game on a busy machine. It reads
