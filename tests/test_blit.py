@@ -229,3 +229,23 @@ def test_no_temporary_of_the_image_size(how):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < left.pixels.nbytes // 20
+
+
+@pytest.mark.parametrize("upside_down", [False, True])
+@pytest.mark.parametrize("shift", [(0, 0), (1, 0), (-1, 0), (5000, 0), (-5000, 0), (0, 1), (0, -1), (-3, 2), (3, -2)])
+def test_scrolling_needs_no_copy(shift, upside_down):
+    pixels = reference.noise(np.random.default_rng(0), (6, 11_000), "argb8888")
+    screen = ib.Surface(pixels[::-1] if upside_down else pixels)
+    expected = screen.copy()
+    reference.blit(expected, reference.Picture.of(screen), "kirikiri.additive", shift)
+    screen.blit(screen, shift, "kirikiri.additive")
+    assert np.array_equal(screen.pixels, expected.pixels)
+
+
+@pytest.mark.parametrize("dtype", [np.uint8, np.uint16, np.uint32])
+def test_a_transposed_source(dtype):
+    words = np.random.default_rng(0).integers(np.iinfo(dtype).max, size=(150, 77), dtype=dtype).T
+    palette = np.arange(256) if dtype == np.uint8 else None
+    screen = ib.Surface(np.zeros(words.shape, np.uint32 if dtype == np.uint8 else dtype))
+    screen.blit(ib.Surface(words, palette=palette), mode="directdraw.copy", flip_x=True)
+    assert np.array_equal(screen.pixels, words[:, ::-1])

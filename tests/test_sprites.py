@@ -277,3 +277,18 @@ def test_the_last_of_many_rows_is_checked_before_the_first_is_drawn():
     with pytest.raises(ValueError, match="row 99999"):
         screen.blits(ib.Surface.new((1, 1), color=WHITE), positions)
     assert not screen.pixels.any()
+
+
+def test_a_redrawn_batch_sees_new_palettes_masks_and_destinations():
+    sprite, mask, batch = indexed([[0, 0]], [1]), np.ones((1, 4), bool)[:, ::2], ib.Batch()
+    screen, other = (ib.Surface.new((2, 1)) for _ in range(2))
+    batch.blit(sprite, mode="directdraw.additive")
+    screen.draw(batch)
+    sprite.palette = [10]
+    screen.draw(batch)
+    batch.fill(100, mode="directdraw.additive", mask=mask)
+    screen.draw(batch)
+    mask[0, 0] = False
+    screen.draw(batch)
+    other.draw(batch)
+    assert (screen.pixels.tolist(), other.pixels.tolist()) == ([[131, 231]], [[10, 110]])

@@ -7,7 +7,7 @@ import numpy as np
 
 from inkblit.drawing.converting import layer
 from inkblit.drawing.ink import PLANES, STYLE_OPTIONS, ink_for
-from inkblit.drawing.raster import Pixels, Raster, check_writable, format_of, overlap, packed_array, solid
+from inkblit.drawing.raster import Pixels, Raster, address, check_writable, format_of, overlap, packed_array, solid
 from inkblit.drawing.strokes import draw_apart, draw_layers
 from inkblit.engines import conversion, find_mode
 from inkblit.formats import ARGB8888, Format, find_format
@@ -89,7 +89,7 @@ def _output(out: Any, dst: Pixels) -> Pixels:
 
 
 def _same_memory(first: Pixels, second: Pixels) -> bool:
-    return first is second or (first.strides == second.strides and first.ctypes.data == second.ctypes.data)
+    return first is second or (first.strides == second.strides and address(first) == address(second))
 
 
 def _pieces(*arrays: Pixels) -> Iterator[tuple[Pixels, ...]]:
@@ -97,6 +97,8 @@ def _pieces(*arrays: Pixels) -> Iterator[tuple[Pixels, ...]]:
     first = arrays[0]
     if first.ndim == 2 and first.shape[1] >= 64 and first.shape[0] >= 16 and first.strides[1] == first.itemsize:
         yield arrays
+    elif all(array.flags.c_contiguous for array in arrays):
+        yield from _folded(tuple(array.ravel() for array in arrays))
     elif first.size:
         # nditer orders the axes by stride and merges those that it can.
         flags: Any = [["readwrite"], *[["readonly"]] * (len(arrays) - 1)]

@@ -7,15 +7,15 @@ import numpy as np
 
 from inkblit.drawing import geometry
 from inkblit.drawing.brush import Brush, Manner
-from inkblit.drawing.raster import Pixels, Raster, Rect, kind_of
+from inkblit.drawing.raster import ROWS, Pixels, Raster, Rect, kind_of
 from inkblit.drawing.sprites import Sprites
-from inkblit.drawing.strokes import draw_table
+from inkblit.drawing.strokes import Plan
 from inkblit.formats import ARGB8888
 from inkblit.kernels.records import MAX_SIDE, Sprite
 from inkblit.mode import Mode
 from inkblit.source import Fill, Source, raster_of
 
-_ANY_TARGET = kind_of(ARGB8888, 4, ("rows",))
+_ANY_TARGET = kind_of(ARGB8888, 4, ROWS)
 """Stands in for the destination, so that most mistakes are refused by the call that makes them."""
 
 
@@ -30,6 +30,10 @@ class _Call(NamedTuple):
         if self.src.size != self.size:
             raise ValueError(f"{self.src} was {self.size} when it was added to this batch")
         return Brush(target, self.src._raster, self.manner)
+
+    def still_fits(self, brush: Brush) -> bool:
+        same_source = isinstance(self.src, Fill) or self.src._raster is brush.source
+        return same_source and (not self.manner.planes or brush.is_live)
 
 
 class Batch:
@@ -46,11 +50,14 @@ class Batch:
         self._known: dict[Hashable, int] = {}
         self._singles: list[int] = []
         self._parts: list[Pixels | list[int]] = [self._singles]
-        self._merged: Pixels | None = None
+        self._plan: Plan | None = None
 
     def __len__(self) -> int:
         """The number of sprites."""
-        return len(self._table())
+        return sum(map(np.size, self._parts)) // len(Sprite._fields)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_plan": None}  # whose records hold addresses
 
     def blit(
         self,
@@ -90,7 +97,7 @@ class Batch:
         sprites = Sprites(raster_of(src), positions, area)
         table = sprites.table(0, sprites.count)
         table[:, 0] = self._add(src, Manner(mode, flip_x, flip_y, options, len(table)))
-        self._singles, self._merged = [], None
+        self._singles, self._plan = [], None
         self._parts += (table, self._singles)
 
     def fill(self, color: int, area: Rect | None = None, mode: Mode | str | None = None, **options: Any) -> None:
@@ -106,15 +113,15 @@ class Batch:
         self._calls.append(_Call(src, None if isinstance(src, Fill) else src.size, manner))
         return len(self._calls) - 1
 
-    def _table(self) -> Pixels:
-        if self._merged is None:
-            rows = [np.asarray(part, np.int32).reshape(-1, len(Sprite._fields)) for part in self._parts]
-            self._merged = np.concatenate(rows)
-        return self._merged
-
     def _add_one(self, *sprite: int) -> None:
         self._singles += sprite
-        self._merged = None
+        self._plan = None
 
     def _draw_on(self, target: Raster) -> None:
-        draw_table(target, [call.brush(target) for call in self._calls], self._table())
+        plan = self._plan
+        if plan is None or plan.target is not target or not all(map(_Call.still_fits, self._calls, plan.brushes)):
+            table = np.concatenate(
+                [np.asarray(part, np.int32).reshape(-1, len(Sprite._fields)) for part in self._parts]
+            )
+            plan = self._plan = Plan(target, [call.brush(target) for call in self._calls], table)
+        plan.draw()

@@ -14,7 +14,7 @@ from inkblit.drawing.frozen import Frozen
 from inkblit.drawing.ink import remembered_ink, source_key
 from inkblit.drawing.raster import Pixels, Raster, Rect, check_writable
 from inkblit.drawing.sprites import Sprites
-from inkblit.drawing.strokes import draw_apart, draw_one, draw_table
+from inkblit.drawing.strokes import Plan, draw_apart, draw_one
 from inkblit.drawing.views import upscaled
 from inkblit.formats import Format, find_format
 from inkblit.kernels.bands import ONLY_IF_SMALL, draw_sprite
@@ -166,7 +166,7 @@ class Surface(Source):
         sprites = Sprites(source, positions, area)
         brushes = [Brush(target, source, Manner(mode, flip_x, flip_y, options, sprites.count))]
         for table in sprites.tables():
-            draw_table(target, brushes, table)
+            Plan(target, brushes, table).draw()
 
     def draw(self, batch: Batch) -> None:
         """Draw all that is in `batch`, in one pass over this surface."""

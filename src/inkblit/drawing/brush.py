@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from inkblit.drawing.ink import PLANES, STYLE_OPTIONS, Ink, ink_for
-from inkblit.drawing.raster import Kind, Pixels, Raster, check_writable, describe, overlap
+from inkblit.drawing.raster import Kind, Pixels, Raster, address, check_writable, describe, overlap
 from inkblit.engines import find_mode
 from inkblit.kernels import records
 from inkblit.kernels.records import Packed
@@ -22,9 +22,14 @@ class Manner:
         self, mode: Mode | str, flip_x: Any, flip_y: Any, options: Mapping[str, Any], count: int | None = None
     ) -> None:
         self.mode = find_mode(mode)
-        given = {"flip_x": flip_x, "flip_y": flip_y, **options}
-        self.planes = {name: given[name] for name in PLANES if isinstance(given.get(name), np.ndarray)}
+        self._flips, self._options = (flip_x, flip_y), options
+        self.planes: dict[str, Pixels] = {}
         self.columns: dict[str, Pixels] = {}
+        if not {type(flip_x), type(flip_y), *map(type, options.values())} <= {bool, int, str}:
+            self._take_arrays({"flip_x": flip_x, "flip_y": flip_y, **options}, count)
+
+    def _take_arrays(self, given: dict[str, Any], count: int | None) -> None:
+        self.planes = {name: given[name] for name in PLANES if isinstance(given.get(name), np.ndarray)}
         for name, value in given.items():
             option = STYLE_OPTIONS.get(name) or self.mode.options.get(name)
             is_many = isinstance(value, list | tuple | range) or (hasattr(value, "shape") and value.shape != ())
@@ -75,13 +80,18 @@ class Brush:
         }
         self._plane_records = {name: Packed(describe(plane)) for name, plane in self._planes.items()}
 
-    def record(self) -> records.Brush:
-        """Compiles whatever is not compiled yet."""
+    @property
+    def is_live(self) -> bool:
+        """Whether it will see later changes to its planes, as it does unless it had to copy one."""
+        return all(np.may_share_memory(self._planes[name], plane) for name, plane in self.manner.planes.items())
+
+    def record(self, source: Raster) -> records.Brush:
+        """For its source, or a copy of that. It compiles whatever is not compiled yet."""
         styles = (self.ink.style_record.at, 0)
         if self._styles is not None:
-            styles = (self._styles.ctypes.data, self._styles.strides[0])
+            styles = (address(self._styles), self._styles.strides[0])
         planes = {name: record.at for name, record in self._plane_records.items()}
-        return records.Brush(self.ink.at, self.source.at, *styles, **planes)
+        return records.Brush(self.ink.at, source.at, *styles, **planes)
 
 
 def _plane(name: str, plane: Pixels, target: Raster, written: bool) -> Pixels:

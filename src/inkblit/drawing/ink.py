@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from inkblit.drawing.raster import Key, Kind
+from inkblit.drawing.raster import ROWS, Key, Kind
 from inkblit.engines import find_mode
 from inkblit.kernels import fetchers, palette, planes, sampling
 from inkblit.kernels.bands import THREADS, draw_bands
@@ -13,6 +13,7 @@ from inkblit.kernels.jit import Routine
 from inkblit.kernels.records import MAX_COLORS, Packed, Style, Tools
 from inkblit.kernels.rows import kernel_for
 from inkblit.kernels.runs import paint_runs
+from inkblit.kernels.shifting import paint_shifted
 from inkblit.kernels.staging import BLOCK, paint_staged
 from inkblit.lazy import cached_property
 from inkblit.mode import Mode
@@ -36,7 +37,8 @@ _FETCHERS: dict[str, Callable[..., Routine]] = {
     "scaled": fetchers.scaled,
     "affine": sampling.affine,
 }
-_BLOCK_COLUMNS = {"rows": BLOCK, "solid": BLOCK, "tiled": 256, "scaled": 512, "strided": 128, "affine": 256}
+_WITH_HOLES = ("tiled", "affine")
+_BLOCK_COLUMNS = {"rows": BLOCK, "solid": BLOCK, "tiled": 256, "scaled": 512, "strided": 64, "affine": 256}
 """Wide blocks stream best, but a source that is read across its rows needs a squarer one to stay in cache."""
 
 
@@ -50,8 +52,8 @@ class Ink:
         looks = {"flip_x": flip_x, "flip_y": flip_y} | {
             name: options.pop(name) for name in STYLE_OPTIONS if name in options
         }
-        self.flips_x = flip_x is VARYING or bool(STYLE_OPTIONS["flip_x"].check(flip_x)[0])
         style = Style(**{name: STYLE_OPTIONS[name].check(x)[0] for name, x in looks.items() if x is not VARYING})
+        self.flips = [name for name in ("flip_x", "flip_y") if looks[name] is VARYING or looks[name]]
         self.planes = [name for name in PLANES if _is_given(name, options.pop(name, None))]
         (self.marks,) = Number("write_priority", 0, 1).check(options.pop("write_priority", False))
         self._check_together(looks)
@@ -68,8 +70,7 @@ class Ink:
             raise ValueError("palette_offset needs a source with a palette")
         if ("priority" in looks) != ("priority_plane" in self.planes) or (self.marks and "priority" not in looks):
             raise ValueError("priority and priority_plane go together, and write_priority needs both")
-        is_view = self.source.layout[0] in ("tiled", "affine")
-        if is_view and any(looks[flip] is VARYING or looks[flip] for flip in ("flip_x", "flip_y")):
+        if self.flips and self.source.layout[0] in _WITH_HOLES:
             raise ValueError("a Tilemap or an Affine cannot be flipped as a whole: flip its map or its matrix")
 
     @cached_property
@@ -84,18 +85,21 @@ class Ink:
     def _tools(self) -> Tools:
         source, (layout, *arguments) = self.source, self.source.layout
         skips_clear = kernel_for(self.recipe).skips_clear
-        has_holes = (self.indexed or layout in ("tiled", "affine")) and not self.recipe.mode.overwrites
+        has_holes = (self.indexed or layout in _WITH_HOLES) and not self.recipe.mode.overwrites
         holes = has_holes and not skips_clear  # a hole is fetched as a pixel of 0
         kernel = kernel_for(replace(self.recipe, covered=True) if holes or self.planes else self.recipe)
         tools = Tools(
             kernel.routine.address, self.style_record.at, draw_bands.address, THREADS, self.effort, holes=holes
         )
 
+        if layout == "shifted":
+            return tools._replace(painter=paint_shifted.address)
         if layout not in ("rows", "solid"):
             tools = tools._replace(fetch=_FETCHERS[layout](source.size, *arguments).address)
-        elif self.indexed or self.marks or (self.flips_x and layout == "rows"):
+        elif self.indexed or self.marks or ("flip_x" in self.flips and layout == "rows"):
             tools = tools._replace(fetch=fetchers.strided(source.size).address)
-        if tools.fetch or self.planes or layout == "solid" or self.target.layout != ("rows",):
+        reads_a_block = layout == "solid" and self.recipe.reads_source
+        if tools.fetch or self.planes or reads_a_block or self.target.layout != ROWS:
             size, (key_low, key_high) = source.format.bits // 8, self.key or (1, 0)
             tools = tools._replace(
                 painter=paint_staged.address,

@@ -1,6 +1,7 @@
 """Pixels in memory, described so that compiled code can read and write them."""
 
 import copy
+import ctypes
 import functools
 import itertools
 from typing import Any, Literal, Self
@@ -17,7 +18,9 @@ Rect = tuple[int, int, int, int]
 """`(x, y, width, height)`"""
 Key = tuple[int, int]
 Layout = tuple[Any, ...]
-"""`("rows",)` for pixels that a kernel can read as they are, `("solid",)`, or a fetcher's name and arguments."""
+"""`ROWS`, `("solid",)`, `("shifted",)`, or a fetcher's name and arguments."""
+ROWS = ("rows",)
+"""Pixels side by side, which a kernel can read as they are."""
 
 
 def packed_array(role: str, pixels: Any) -> Pixels:
@@ -77,7 +80,7 @@ class Raster:
     def __init__(self, pixels: Pixels, format: Format, palette: Pixels | None = None) -> None:
         self.pixels, self.format, self.palette = pixels, format, palette
         image = describe(pixels)
-        layout = ("rows",) if image.step == image.size else ("strided",)
+        layout = ROWS if image.step == image.size else ("strided",)
         self._publish(image, kind_of(format, image.size, layout))
 
     def _publish(self, image: Image, kind: Kind) -> None:
@@ -123,8 +126,13 @@ class Solid(Raster):
 solid = functools.lru_cache(maxsize=64)(Solid)
 
 
+def address(array: Pixels) -> int:
+    """`array.ctypes.data`, in a quarter of the time: in NumPy's C interface it follows the object's header."""
+    return ctypes.c_size_t.from_address(id(array) + object.__basicsize__).value
+
+
 def describe(array: Pixels) -> Image:
     (height, width), (pitch, step), size = array.shape, array.strides, array.itemsize
     if width > MAX_SIDE or height > MAX_SIDE:
         raise ValueError(f"{width}x{height} pixels is past the limit of {MAX_SIDE} a side")
-    return Image(array.ctypes.data, width, height, pitch, step if width > 1 else size, size)
+    return Image(address(array), width, height, pitch, step if width > 1 else size, size)

@@ -8,7 +8,7 @@ import numpy as np
 
 from inkblit.drawing import geometry
 from inkblit.drawing.brush import unequal_lengths
-from inkblit.drawing.raster import Pixels, Raster, Rect
+from inkblit.drawing.raster import Pixels, Raster, Rect, address
 from inkblit.kernels.records import FAR, Sprite
 from inkblit.kernels.schedule import CHUNK
 from inkblit.kernels.tables import fill_table
@@ -41,7 +41,7 @@ class Sprites:
     def __init__(self, source: Raster, positions: Any, area: Any) -> None:
         self._source, self._points = source, _rows("positions", positions, 2, "iuf", geometry.point)
         self.count = len(self._points)
-        if not np.iterable(area) or any(map(np.isscalar, islice(area, 1))):  # one rectangle, not a list
+        if area is None or not np.iterable(area) or any(map(np.isscalar, islice(area, 1))):  # one rectangle, not a list
             self._areas, self._area_size = np.array([self._in_source(area)], np.int64), 0
         else:
             self._areas, self._area_size = _rows("area", area, 4, "iu", self._in_source), 32
@@ -53,8 +53,8 @@ class Sprites:
 
     def table(self, start: int, end: int) -> Pixels:
         table, points, source = np.empty((end - start, len(Sprite._fields)), np.int32), self._points, self._source
-        positions, areas = (points.ctypes.data, points.dtype.kind == "f"), (self._areas.ctypes.data, self._area_size)
-        bad = fill_table.call(table.ctypes.data, start, end, *positions, *areas, source.width, source.height)
+        positions, areas = (address(points), points.dtype.kind == "f"), (address(self._areas), self._area_size)
+        bad = fill_table.call(address(table), start, end, *positions, *areas, source.width, source.height)
         if bad >= 0:
             _in_row(bad, geometry.point, points[bad])
             _in_row(bad, self._in_source, self._areas[bad])

@@ -1,17 +1,18 @@
 """Draw brushes onto a destination, in order, as if each source were copied just before its turn."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
 from inkblit.drawing.brush import Brush
 from inkblit.drawing.geometry import clip
 from inkblit.drawing.ink import Ink
-from inkblit.drawing.raster import Pixels, Raster, Rect
+from inkblit.drawing.raster import ROWS, Pixels, Raster, Rect, address, kind_of
 from inkblit.kernels import threads
-from inkblit.kernels.bands import draw_sprite
+from inkblit.kernels.bands import ALONE, draw_sprite
 from inkblit.kernels.records import SPRITE_BYTES, Packed
-from inkblit.kernels.schedule import draw_crowd, draw_stack
+from inkblit.kernels.schedule import draw_stack, plan_crowd
 
 
 def draw_apart(target: Raster, source: Raster, ink: Ink, x: int, y: int, area: Rect) -> Rect:
@@ -34,32 +35,54 @@ def draw_layers(target: Raster, layers: Sequence[tuple[Raster, Ink]]) -> None:
     draw_stack(target.image, target.at, brush_table.at, sprite_table.at, len(layers), work, kind)
 
 
+def _only_moves(brush: Brush) -> bool:
+    target, source, manner = brush.target, brush.source, brush.manner
+    alike = (source.image.pitch, source.image.size) == (target.image.pitch, target.image.size)
+    plain = not (manner.planes or manner.columns or brush.ink.flips)
+    return alike and plain and source.kind.layout == target.kind.layout == ROWS
+
+
 def draw_one(brush: Brush, x: int, y: int, area: Rect, style: int = 0) -> Rect:
     target, source = brush.target, brush.source
     changed = clip(target.width, target.height, x, y, area[2], area[3])
-    if changed[2]:
-        record = brush.record()
-        if source.reads(target):
-            source, area = source.detached(area)
-            # A copy's pixels are side by side where the original's may not be, which suits the same tools.
-            record = record._replace(source=source.at)
-        brushes, sprite = Packed(record), Packed((0, style, x, y, *area), "i")
-        kind = (brush.manner.mode, source.kind, *brush.manner.planes)
-        draw_stack(target.image, target.at, brushes.at, sprite.at, 1, changed[2] * changed[3], kind)
+    if not changed[2]:
+        return changed
+    if source.reads(target):
+        if _only_moves(brush):
+            ink = brush.manner.ink(target.kind, kind_of(source.format, source.image.size, ("shifted",)))
+            draw_sprite.call(target.at, source.at, ink.at, x, y, *area, ALONE)
+            return changed
+        # A copy's pixels are side by side where the original's may not be, which suits the same tools.
+        source, area = source.detached(area)
+    record, sprite = Packed(brush.record(source)), Packed((0, style, x, y, *area), "i")
+    kind, work = (brush.manner.mode, source.kind, *brush.manner.planes), changed[2] * changed[3] * brush.ink.effort
+    draw_stack(target.image, target.at, record.at, sprite.at, 1, work, kind)
     return changed
 
 
-def draw_table(target: Raster, brushes: Sequence[Brush], table: Pixels) -> None:
-    """A table of sprites. It is split at each one whose source reads the destination."""
-    if not (len(table) and target.width and target.height):
-        return
-    records = Packed([field for brush in brushes for field in brush.record()])
-    kind, address = ((brushes[0].manner.mode, brushes[0].source.kind, len(brushes).bit_length()), table.ctypes.data)
-    self_reading = [index for index, brush in enumerate(brushes) if brush.source.reads(target)]
-    start = 0
-    for row in np.flatnonzero(np.isin(table[:, 0], self_reading)).tolist() if self_reading else ():
-        draw_crowd(target.image, target.at, records.at, address + start * SPRITE_BYTES, row - start, kind)
-        index, style, x, y, u, v, width, height = table[row].tolist()
-        draw_one(brushes[index], x, y, (u, v, width, height), style)
-        start = row + 1
-    draw_crowd(target.image, target.at, records.at, address + start * SPRITE_BYTES, len(table) - start, kind)
+class Plan:
+    """A table of sprites, ready to draw any number of times. It splits at each one that reads the destination."""
+
+    def __init__(self, target: Raster, brushes: Sequence[Brush], table: Pixels) -> None:
+        self.target, self.brushes, self.table = target, brushes, table
+        self._steps: list[Callable[[], object]] = []
+        if not (len(table) and target.width and target.height):
+            return
+        self._records = Packed([field for brush in brushes for field in brush.record(brush.source)])
+        self_reading = [index for index, brush in enumerate(brushes) if brush.source.reads(target)]
+        start = 0
+        for row in np.flatnonzero(np.isin(table[:, 0], self_reading)).tolist() if self_reading else ():
+            self._add_crowd(start, row)
+            index, style, x, y, u, v, width, height = table[row].tolist()
+            self._steps.append(partial(draw_one, brushes[index], x, y, (u, v, width, height), style))
+            start = row + 1
+        self._add_crowd(start, len(table))
+
+    def _add_crowd(self, start: int, end: int) -> None:
+        first, target = self.brushes[0], self.target
+        kind, sprites = (first.manner.mode, first.source.kind), address(self.table) + start * SPRITE_BYTES
+        self._steps += plan_crowd(target.image, target.at, self._records.at, sprites, end - start, kind)
+
+    def draw(self) -> None:
+        for step in self._steps:
+            step()

@@ -11,7 +11,7 @@ import numpy as np
 
 from inkblit.kernels.jit import Routine, inlined, named
 from inkblit.kernels.memory import read, view
-from inkblit.kernels.moves import copier, fetched_size, hole_maker, mover, repeater
+from inkblit.kernels.moves import copier, fetched_size, hole_maker, mover, repeater, transposer
 from inkblit.kernels.paint import address_of
 from inkblit.kernels.records import Cell, Image, Scale, Style, Tiles
 
@@ -19,14 +19,21 @@ from inkblit.kernels.records import Cell, Image, Scale, Style, Tiles
 @functools.cache
 def strided(size: int) -> Routine:
     """For flips, indices, and pixels that are not side by side."""
-    copy, out = copier(size), fetched_size(size)
+    copy, transpose, out = copier(size), transposer(size), fetched_size(size)
 
     @named(f"fetch_strided_{size}")
     def fetch(source_at: int, style_at: int, u: int, v: int, width: int, height: int, block: int, _: int) -> None:
         source, style = read(Image, source_at), read(Style, style_at)
         pitch = -source.pitch if style.flip_y else source.pitch
         step = -source.step if style.flip_x else source.step
-        copy(block, width * out, address_of(source, u, v), pitch, step, width, height, 0)
+        first = address_of(source, u, v)
+        if pitch != size or min(width, height) < 8:
+            copy(block, width * out, first, pitch, step, width, height, 0)
+            return
+        for left in range(0, width, 8):
+            for top in range(0, height, 8):
+                x, y = min(left, width - 8), min(top, height - 8)
+                transpose(block + (y * width + x) * out, width * out, first + x * step + y * size, step)
 
     return Routine(fetch)
 

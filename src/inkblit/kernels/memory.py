@@ -160,3 +160,12 @@ def prefetch(typing: Any, address: Any) -> Any:
         return context.get_dummy_value()
 
     return types.void(types.int64), codegen
+
+
+@primitive
+def copy_bytes(typing: Any, to: Any, source: Any, size: Any) -> Any:
+    def codegen(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) -> Value:
+        cgutils.raw_memcpy(builder, *(_pointer(builder, address, I8, 0) for address in args[:2]), args[2], 1)
+        return context.get_dummy_value()
+
+    return types.void(types.int64, types.int64, types.int64), codegen

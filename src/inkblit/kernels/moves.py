@@ -12,7 +12,7 @@ from llvmlite import ir
 from numba import types
 
 from inkblit.kernels.jit import inlined, named
-from inkblit.kernels.memory import fill_bytes, load_at, primitive, store_at, view
+from inkblit.kernels.memory import I64, fill_bytes, load_at, primitive, store_at, view
 from inkblit.lanes.emit import Value, shuffle, splat
 
 HOLE = 0x7F000000
@@ -23,16 +23,39 @@ def fetched_size(size: int) -> int:
     return 4 if size == 1 else size
 
 
+def _widened(builder: ir.IRBuilder, pixels: Value, tag: Value) -> Value:
+    if pixels.type.element.width > 8:
+        return pixels
+    tags = splat(builder, builder.trunc(tag, ir.IntType(32)), pixels.type.count)
+    return builder.or_(builder.zext(pixels, tags.type), tags)
+
+
+def transposer(size: int) -> Callable[..., Any]:
+    """`move(to, to_pitch, source, step)` for 8 by 8 pixels of a source whose columns are side by side."""
+
+    @primitive
+    def move(typing: Any, to: Any, to_pitch: Any, source: Any, step: Any) -> Any:
+        def codegen(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) -> Value:
+            rows, columns = ([builder.add(args[n], builder.mul(args[n + 1], I64(i))) for i in range(8)] for n in (0, 2))
+            vectors = [load_at(builder, column, ir.VectorType(ir.IntType(8 * size), 8)) for column in columns]
+            orders = [[half + lane // 2 + lane % 2 * 8 for lane in range(8)] for half in (0, 4)]
+            for _ in range(3):  # interleaving the first four with the last four, three times, transposes them
+                vectors = [shuffle(builder, vectors[i], vectors[i + 4], order) for i in range(4) for order in orders]
+            for row, pixels in zip(rows, vectors, strict=True):
+                store_at(builder, row, _widened(builder, pixels, I64(0)))
+            return context.get_dummy_value()
+
+        return types.void(*[types.int64] * 4), codegen
+
+    return move
+
+
 def _mover(size: int, count: int, order: list[int]) -> Callable[..., Any]:
     @primitive
     def move(typing: Any, to: Any, source: Any, tag: Any) -> Any:
         def codegen(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) -> Value:
             loaded = load_at(builder, args[1], ir.VectorType(ir.IntType(8 * size), count))
-            pixels = shuffle(builder, loaded, loaded, order)
-            if size == 1:
-                tags = splat(builder, builder.trunc(args[2], ir.IntType(32)), len(order))
-                pixels = builder.or_(builder.zext(pixels, tags.type), tags)
-            store_at(builder, args[0], pixels)
+            store_at(builder, args[0], _widened(builder, shuffle(builder, loaded, loaded, order), args[2]))
             return context.get_dummy_value()
 
         return types.void(types.int64, types.int64, types.int64), codegen

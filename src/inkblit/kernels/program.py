@@ -70,7 +70,7 @@ def _by_bytes(recipe: Recipe, words: Words, known_alpha: Mapping[str, int], lane
 
 class Case(NamedTuple):
     known_alpha: Mapping[str, int]
-    """The inputs that must be all clear (0) or all solid (1) across a vector."""
+    """The inputs that must be all clear (0) or all solid (1). A cover is clear where it is zero."""
     result: Int
     lane_bits: int
 
@@ -124,6 +124,8 @@ class Program:
                 usual = next(case for case in self.cases if "src" not in case.known_alpha)
                 if shortcut.cost < usual.cost * 0.6:
                     self.cases.insert(0, shortcut)
+        if recipe.covered:
+            self.cases.insert(0, Case({"cover": 0}, words["dst"], 32))
         self.skips_clear = any(case.known_alpha == {"src": 0} and case.changes_nothing for case in self.cases)
 
     @property

@@ -66,7 +66,7 @@ def row_loop(program: Program) -> Callable[..., None]:
     step = max(8, vector_bytes() * 8 // program.cases[-1].lane_bits)
     # On pixel art and text, a test of each vector's alpha is a coin toss that costs more than a cheap blend.
     # So cheap blends test long runs only.
-    untested = [case for case in program.cases if "src" not in case.known_alpha]
+    untested = [case for case in program.cases if not {"src", "cover"} & case.known_alpha.keys()]
     tests_runs = len(untested) < len(program.cases) and untested[0].cost < _CHEAP
     short_cases = untested if tests_runs else program.cases
     blend_run = _stepper(recipe, program.cases, step, _RUN // step)

@@ -1,11 +1,11 @@
 """Cut a table of sprites into bands, and run them."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Iterator
 
 from inkblit.kernels import threads
 from inkblit.kernels.bands import THREADS, draw_job
-from inkblit.kernels.reach import MAX_BANDS, measure_reach, reach_bytes
-from inkblit.kernels.records import SPRITE_BYTES, Image, Packed
+from inkblit.kernels.reach import GROUP, MAX_BANDS, measure_reach, reach_bytes
+from inkblit.kernels.records import SPRITE_BYTES, Image, Job, Packed
 
 BAND_BYTES = 512 << 10
 CHUNK = 1 << 15
@@ -26,12 +26,22 @@ def draw_stack(
     threads.run(draw_job, (job.at,), kind, work)
 
 
-def draw_crowd(target: Image, target_at: int, brushes: int, sprites: int, length: int, kind: Hashable) -> None:
-    """Any number of sprites, anywhere."""
-    rows = _band_rows(target, 1)
+class _Crowd:
+    def __init__(self, job: Job, reach: Packed, kind: Hashable) -> None:
+        self._job, self._reach, self._work, self._kind = Packed(job), reach, job.work, kind
+
+    def __call__(self) -> None:
+        threads.run(draw_job, (self._job.at,), self._kind, self._work)
+
+
+def plan_crowd(
+    target: Image, target_at: int, brushes: int, sprites: int, length: int, kind: Hashable
+) -> Iterator[Callable[[], None]]:
+    """The calls that draw any number of sprites, anywhere."""
     for start in range(0, length, CHUNK):
         first, count = sprites + start * SPRITE_BYTES, min(CHUNK, length - start)
-        reach = Packed(bytes(reach_bytes(count)), "B")
+        # Bands cut small sprites in two, but a few large ones need enough of them to share.
+        rows, reach = _band_rows(target, 1 if count > GROUP else 8 * THREADS), Packed(bytes(reach_bytes(count)), "B")
         work = measure_reach.call(first, count, target.width, target.height, rows, reach.at)
-        job = Packed((target_at, brushes, first, count, 0, target.height, rows, reach.at, work))
-        threads.run(draw_job, (job.at,), (kind, count.bit_length()), work)
+        job = Job(target_at, brushes, first, count, 0, target.height, rows, reach.at, work)
+        yield _Crowd(job, reach, (kind, count.bit_length()))

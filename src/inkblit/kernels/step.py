@@ -21,8 +21,8 @@ class Step:
         self, builder: ir.IRBuilder, recipe: Recipe, cases: Sequence[Case], count: int, numbers: Value
     ) -> None:
         self.builder, self.cases, self.count = builder, cases, count
-        self.formats = {"dst": recipe.format, "src": recipe.src_format}
-        self.kinds = {name: ir.IntType(format.bits) for name, format in self.formats.items()}
+        self.alphas = {"dst": recipe.format.alpha, "src": recipe.src_format.alpha, "cover": 0xFF}
+        self.kinds = {"dst": ir.IntType(recipe.format.bits), "src": ir.IntType(recipe.src_format.bits)}
         self.kinds |= {"cover": I8} if recipe.covered else {}
         self.numbers = {slot: builder.extract_value(numbers, i) for i, slot in enumerate(recipe.slots)}
 
@@ -75,7 +75,7 @@ class Step:
             holds = cgutils.true_bit
             for name, solid in case.known_alpha.items():
                 pixels = functools.reduce(builder.and_ if solid else builder.or_, [words[name] for words in vectors])
-                alpha = self.formats[name].alpha
+                alpha = self.alphas[name]
                 wrong = builder.icmp_unsigned(
                     "!=", builder.and_(pixels, pixels.type(alpha)), pixels.type(alpha * solid)
                 )
