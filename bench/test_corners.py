@@ -163,4 +163,11 @@ def test_corners(benchmark, report):
     )
     sizes = ", ".join(f"{ratio:.2f}x at {width}x{height}" for (width, height), ratio in by_size.items())
     measured = f"{mean:.2f}x ({sizes}); {len(behind)} large jobs behind"
-    report(f"{len(rows)} untuned jobs", measured, "4x, and no large job behind", mean >= 4 and not behind, rows=rows)
+    report(
+        f"{len(rows)} untuned jobs",
+        measured,
+        "4x, and no large job behind",
+        mean >= 4 and not behind,
+        rows=rows,
+        behind=behind,
+    )

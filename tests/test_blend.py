@@ -1,5 +1,7 @@
 """`blend` on arrays of any shape and layout."""
 
+import itertools
+
 import numpy as np
 import pytest
 
@@ -89,3 +91,13 @@ def test_bad_arguments_name_the_cause_and_change_nothing(arguments, message):
     with pytest.raises((TypeError, ValueError), match=message):
         ib.blend(**dict(zip(("dst", "src"), pair(4), strict=True), out=out) | arguments)
     assert not out.any()
+
+
+@pytest.mark.parametrize("starts", list(itertools.product([0, 7, 100], repeat=3)))
+def test_contiguous_overlap(starts):
+    memory = pair(200)[0]
+    dst, src, out = (np.s_[start : start + 60] for start in starts)
+    expected = memory.copy()
+    expected[out] = over(memory[dst], memory[src])
+    ib.blend(memory[dst], memory[src], out=memory[out])
+    assert np.array_equal(memory, expected)

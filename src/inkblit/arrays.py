@@ -1,16 +1,30 @@
 """`blend`: one mode over whole arrays of packed pixels."""
 
+import functools
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from inkblit.drawing.converting import layer
-from inkblit.drawing.ink import PLANES, STYLE_OPTIONS, ink_for
-from inkblit.drawing.raster import Pixels, Raster, address, check_writable, format_of, overlap, packed_array, solid
+from inkblit.drawing.ink import PLANES, STYLE_OPTIONS, Ink, ink_for
+from inkblit.drawing.raster import (
+    ROWS,
+    Pixels,
+    Raster,
+    address,
+    check_writable,
+    format_of,
+    kind_of,
+    overlap,
+    packed_array,
+    solid,
+)
 from inkblit.drawing.strokes import draw_apart, draw_layers
 from inkblit.engines import conversion, find_mode
 from inkblit.formats import ARGB8888, Format, find_format
+from inkblit.kernels.bands import SMALL_WORK
+from inkblit.kernels.paint import paint_run
 from inkblit.mode import Mode
 from inkblit.options import whole_number
 from inkblit.recipe import settle
@@ -35,6 +49,8 @@ def blend(
     Both are arrays of packed pixels of one shape. `src` may also be one pixel, or `None` for a mode that
     reads none. uint32 means `argb8888` and uint16 `rgb565` (`bgr555` for consoles) unless `format` says.
     """
+    if (quick := _blend_quickly(dst, src, mode, format, src_format, out, options)) is not None:
+        return quick
     mode = find_mode(mode)
     dst = packed_array("dst", np.asarray(dst) if isinstance(dst, np.generic) else dst)
     format = format_of("dst", dst, format, mode.format16)
@@ -61,6 +77,35 @@ def blend(
         else:
             draw_layers(target, [layer(target, Raster(back, format), conversion.COPY), (source, ink)])
     return result if out is None else out
+
+
+def _blend_quickly(
+    dst: Any, src: Any, mode: Any, format: Any, src_format: Any, out: Any, options: Any
+) -> Pixels | None:
+    """Small contiguous arrays, in one compiled call. `None` leaves all else, and every error, to the long way."""
+    plain = type(dst) is type(src) is np.ndarray and dst.shape == src.shape and 0 < dst.size < SMALL_WORK
+    if not (plain and dst.flags.c_contiguous and src.flags.c_contiguous):
+        return None
+    if out is None:
+        out = np.empty_like(dst)
+    elif not (type(out) is np.ndarray and out.flags.carray and (out.shape, out.dtype) == (dst.shape, dst.dtype)):
+        return None
+    try:
+        ink = _ink_for_arrays(mode, dst.dtype, src.dtype, format, src_format, **options)
+    except (TypeError, ValueError):
+        return None
+    done = paint_run.call(ink.at, dst.size, address(out), address(dst), dst.itemsize, address(src), src.itemsize)
+    return out if done else None
+
+
+@functools.lru_cache(maxsize=1024, typed=True)
+def _ink_for_arrays(mode: Any, dtype: Any, src_dtype: Any, format: Any, src_format: Any, /, **options: Any) -> Ink:
+    mode = find_mode(mode)
+    format = format_of("dst", packed_array("dst", np.empty(0, dtype)), format, mode.format16)
+    _, src_format = _source(np.empty(0, src_dtype), src_format, format, mode)
+    settle(mode, format, src_format, options)  # which refuses the options that only surfaces have
+    target, source = (kind_of(each, each.bits // 8, ROWS) for each in (format, src_format))
+    return ink_for(mode, target, source, options)
 
 
 def usual_src_format(format: Format) -> Format:

@@ -26,7 +26,7 @@ class _Call(NamedTuple):
 
     def brush(self, target: Raster) -> Brush:
         if isinstance(self.src, Fill):
-            return Brush(target, self.src.raster_on(target.format), self.manner)
+            return Brush(target, self.src.source_on(target.format)._raster, self.manner)
         if self.src.size != self.size:
             raise ValueError(f"{self.src} was {self.size} when it was added to this batch")
         return Brush(target, self.src._raster, self.manner)
@@ -108,7 +108,7 @@ class Batch:
         self._add_one(self._add(fill, Manner(fill.mode, False, False, fill.options)), 0, x, y, 0, 0, width, height)
 
     def _add(self, src: Source | Fill, manner: Manner) -> int:
-        raster = src.raster_on(ARGB8888) if isinstance(src, Fill) else src._raster
+        raster = (src.source_on(ARGB8888) if isinstance(src, Fill) else src)._raster
         manner.ink(_ANY_TARGET, raster.kind)
         self._calls.append(_Call(src, None if isinstance(src, Fill) else src.size, manner))
         return len(self._calls) - 1

@@ -1,5 +1,6 @@
 """What can be drawn: a `Surface`, a `Tilemap` or an `Affine`."""
 
+import functools
 from typing import Any
 
 from inkblit.drawing.raster import Raster, solid
@@ -7,6 +8,8 @@ from inkblit.engines import conversion, find_mode
 from inkblit.formats import ARGB8888, NAMED, Format
 from inkblit.mode import Mode
 from inkblit.options import REQUIRED, Color
+
+_COLOR = Color()
 
 
 class Source:
@@ -39,12 +42,21 @@ class Fill:
     """A colour as a source, with the mode and options that draw it."""
 
     def __init__(self, color: int, mode: Mode | str | None, options: dict[str, Any]) -> None:
-        (self.color,) = Color().check(color)
+        (self.color,) = _COLOR.check(color)
         self.mode = conversion.FILL if mode is None else find_mode(mode)
         paints_color = "color" in self.mode.options and self.mode.options["color"].default is REQUIRED
         self.options = {**options, "color": self.color} if paints_color else options
 
-    def raster_on(self, format: Format) -> Raster:
+    def source_on(self, format: Format) -> Source:
+        if not self.mode.reads_source and "key" not in self.options:
+            return _solid(0, ARGB8888)
         # A mode for 16-bit screens may blend by a source's alpha or by an opacity, but not by both.
         needs_no_alpha = self.color >> 24 == 255 and format.bits == 16
-        return solid(self.color, NAMED["xrgb8888"] if needs_no_alpha else ARGB8888)
+        return _solid(self.color, NAMED["xrgb8888"] if needs_no_alpha else ARGB8888)
+
+
+@functools.lru_cache(maxsize=64)
+def _solid(word: int, format: Format) -> Source:
+    source = Source()
+    source._raster = solid(word, format)
+    return source

@@ -179,8 +179,7 @@ class Surface(Source):
         target, fill = self._target(), Fill(color, mode, options)
         rect = target.area if area is None else geometry.rectangle("area", area)
         x, y, width, height = geometry.clip(target.width, target.height, *rect)
-        brush = Brush(target, fill.raster_on(target.format), Manner(fill.mode, False, False, fill.options))
-        return draw_one(brush, x, y, (0, 0, width, height))
+        return self.blit(fill.source_on(target.format), (x, y), fill.mode, area=(0, 0, width, height), **fill.options)
 
     # Other surfaces from this one
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from inkblit.drawing.raster import Pixels, Raster, format_of, packed_array
+from inkblit.drawing.raster import Pixels, Raster, address, format_of, packed_array
 from inkblit.formats import ARGB8888, Format, find_format, format_of_order
 from inkblit.kernels.records import MAX_COLORS
 from inkblit.options import whole_number
@@ -100,7 +100,7 @@ def new_pixels(width: int, height: int, dtype: np.dtype[Any], cleared: bool = Tr
         raise ValueError(f"{width}x{height} is past the limit of {MAX_PIXELS:,} pixels")
     size = width * height * dtype.itemsize
     memory = (np.zeros if cleared else np.empty)(size + 64, np.uint8)
-    return np.ndarray((height, width), dtype, memory, -memory.ctypes.data % 64)
+    return np.ndarray((height, width), dtype, memory, -address(memory) % 64)
 
 
 def output_pixels(out: Any, width: int, height: int, dtype: np.dtype[Any]) -> Pixels:
