@@ -292,3 +292,14 @@ def test_a_redrawn_batch_sees_new_palettes_masks_and_destinations():
     screen.draw(batch)
     other.draw(batch)
     assert (screen.pixels.tolist(), other.pixels.tolist()) == ([[131, 231]], [[10, 110]])
+
+
+@pytest.mark.parametrize("mode", ["exact.over", "directdraw.additive"])
+@pytest.mark.parametrize("how", [{}, {"key": (3, 40), "palette_offset": 100}])
+def test_a_large_indexed_source(mode, how):
+    rng = np.random.default_rng(0)
+    sprite = indexed(rng.integers(256, size=(90, 150)), reference.noise(rng, 300, "argb8888"))
+    ours, plain = (picture((140, 100), 1, "rgb565") for _ in range(2))
+    ours.blit(sprite, (-4, 3), mode, **how)
+    reference.blit(plain, reference.Picture.of(sprite), mode, (-4, 3), **how)
+    assert np.array_equal(ours.pixels, plain.pixels)

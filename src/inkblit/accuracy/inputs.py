@@ -13,6 +13,7 @@ from inkblit.accuracy.subject import Subject
 from inkblit.accuracy.words import meaningful_bits, named_fields, padding, value
 from inkblit.drawing.raster import Pixels
 from inkblit.formats import Field, Format
+from inkblit.lazy import cached_property
 from inkblit.pixel import Real
 
 _PLANES = 2
@@ -28,7 +29,7 @@ class Layer:
     alpha: Any
     spare: int = 0
 
-    @functools.cached_property
+    @cached_property
     def words(self) -> Pixels:
         format = self.format
         colors = self.colors
@@ -41,7 +42,7 @@ class Layer:
     def real(self, channel: int) -> Real:
         return self._real._replace(channel=channel)
 
-    @functools.cached_property
+    @cached_property
     def _real(self) -> Real:
         colors = (color / ((1 << bits) - 1) for color, bits in zip(self.colors, self.format.depths, strict=True))
         return Real(tuple(colors), self.alpha / solid(self.format), 0, self.format)
@@ -52,7 +53,7 @@ class Slab:
     dst: Layer
     src: Layer
 
-    @functools.cached_property
+    @cached_property
     def words(self) -> tuple[Pixels, Pixels]:
         dst, src = map(np.ascontiguousarray, np.broadcast_arrays(self.dst.words, self.src.words))
         return dst, src

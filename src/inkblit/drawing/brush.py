@@ -104,7 +104,7 @@ def _plane(name: str, plane: Pixels, target: Raster, written: bool) -> Pixels:
         raise ValueError(f"{name} has shape {plane.shape}, but the destination's is {shape}")
     if overlap(plane, target.pixels):
         raise ValueError(f"{name} shares memory with the destination: pass a copy")
-    side_by_side = describe(plane).step == 1
+    side_by_side = plane.strides[1] == 1 or shape[1] <= 1
     if written:
         check_writable(plane, name)
         if not side_by_side:

@@ -100,10 +100,12 @@ class Ink:
             tools = tools._replace(fetch=fetchers.strided(source.size).address)
         reads_a_block = layout == "solid" and self.recipe.reads_source
         if tools.fetch or self.planes or reads_a_block or self.target.layout != ROWS:
+            by_table = self.indexed and layout == "rows" and not self.flips
             size, (key_low, key_high) = source.format.bits // 8, self.key or (1, 0)
             tools = tools._replace(
                 painter=paint_staged.address,
                 expand=palette.expand.address if self.indexed else 0,
+                fetch_by_table=palette.fetch_by_table.address if by_table else 0,
                 mark=planes.marker(size).address if self.marks else 0,
                 fetched_size=size,
                 block_columns=min(_BLOCK_COLUMNS[layout], _BLOCK_COLUMNS[self.target.layout[0]]),

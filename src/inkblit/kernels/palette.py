@@ -1,13 +1,15 @@
-"""Turn a scratch block of palette indices into colours, in place."""
+"""Turn palette indices into a scratch block of colours."""
 
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 
-from inkblit.kernels.jit import Routine
-from inkblit.kernels.memory import I8, I32, load_at, primitive, read, store_at
-from inkblit.kernels.records import MAX_COLORS, Image, Tools
+from inkblit.kernels.jit import Routine, inlined
+from inkblit.kernels.memory import I8, I32, load_at, primitive, read, scratch, store_at, view
+from inkblit.kernels.paint import address_of
+from inkblit.kernels.records import MAX_COLORS, Image, Style, Tools
 from inkblit.lanes.emit import Emitter, Value, gather
 from inkblit.lanes.expr import variable
 from inkblit.ops import minimum
@@ -37,10 +39,36 @@ def _look_up(typing: Any, at: Any, cover: Any, palette: Any, numbers: Any) -> An
     return types.void(types.int64, types.int64, types.int64, types.UniTuple(types.int64, 4)), codegen
 
 
-@Routine
-def expand(source_at: int, tools_at: int, offset: int, count: int, block: int, cover: int) -> None:
-    """It rounds `count` up to whole vectors, which scratch blocks have room for."""
+@inlined
+def _expand(source_at: int, tools_at: int, offset: int, count: int, block: int, cover: int) -> None:
     palette, tools = read(Image, read(Image, source_at).palette), read(Tools, tools_at)
     numbers = (offset, palette.width - 1, tools.key_low, tools.key_high)
     for i in range(0, count, _LANES):
         _look_up(block + 4 * i, cover + i, palette.address, numbers)
+
+
+@Routine
+def expand(source_at: int, tools_at: int, offset: int, count: int, block: int, cover: int) -> None:
+    """Fetched indices, in place. It rounds `count` up to whole vectors, which scratch blocks have room for."""
+    _expand(source_at, tools_at, offset, count, block, cover)
+
+
+@Routine
+def fetch_by_table(
+    source_at: int, tools_at: int, style_at: int, u: int, v: int, width: int, height: int, block: int, cover: int
+) -> None:
+    """For a large block of unflipped rows, it is quicker to expand each of the 256 indices once."""
+    source, style, table_at, drawn_at = read(Image, source_at), read(Style, style_at), scratch(1024), scratch(256)
+    table, drawn, holes = view(table_at, np.uint32), view(drawn_at, np.uint8), 0
+    for index in range(256):
+        table[index] = index
+    _expand(source_at, tools_at, style.palette_offset, 256, table_at, drawn_at)
+    for index in range(256 if cover else 0):
+        holes += drawn[index] == 0
+    for y in range(height):
+        indices = view(address_of(source, u, v + y), np.uint8)
+        colors, covered = view(block + 4 * y * width, np.uint32), view(cover + y * width, np.uint8)
+        for x in range(width):
+            colors[x] = table[indices[x]]
+        for x in range(width if holes else 0):
+            covered[x] = drawn[indices[x]]

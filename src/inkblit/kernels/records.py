@@ -95,6 +95,8 @@ class Tools(NamedTuple):
     """A routine that fills a scratch block with source pixels, or with palette indices."""
     expand: int = 0
     """A routine that turns those indices into colours."""
+    fetch_by_table: int = 0
+    """A routine that does both, for a large block."""
     fetched_size: int = 0
     block_columns: int = 0
     holes: int = 0

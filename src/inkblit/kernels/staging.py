@@ -38,10 +38,13 @@ def _blend_block(target: Image, brush: Brush, sprite: Sprite, x: int, y: int, wi
     u, v = source_point(sprite, style, x, y)
     src, src_pitch = address_of(source, u, v), -source.pitch if style.flip_y else source.pitch
     if tools.fetch:
-        src, src_pitch = scratch(_PIXEL_BYTES), width * tools.fetched_size
-        call(tools.fetch, (brush.source, style_at, u, v, width, height, src, cover if tools.holes else 0))
-    if tools.expand:
-        call(tools.expand, (brush.source, brush.tools, style.palette_offset, width * height, src, cover))
+        src, src_pitch, holes = scratch(_PIXEL_BYTES), width * tools.fetched_size, cover if tools.holes else 0
+        if tools.fetch_by_table and width * height >= 1024:
+            call(tools.fetch_by_table, (brush.source, brush.tools, style_at, u, v, width, height, src, holes))
+        else:
+            call(tools.fetch, (brush.source, style_at, u, v, width, height, src, holes))
+            if tools.expand:
+                call(tools.expand, (brush.source, brush.tools, style.palette_offset, width * height, src, cover))
 
     if brush.mask:
         mask = read(Image, brush.mask)
