@@ -194,6 +194,15 @@ def test_bit_15_counts_on_a_console():
     assert comparison.counterexample.channels["spare"][2:] == (1, 0)
 
 
+def test_compare_says_when_only_alpha_differs():
+    def without(bits):
+        return lambda dst, src: ib.blend(dst, src, format="argb4444") & (0xFFFF ^ bits)
+
+    assert accuracy.compare(without(0xF000), "exact.over", format="argb4444").hint.startswith("Only alpha differs")
+    assert accuracy.compare(without(0xF000), "exact.over", format="argb4444", alpha=False).equal
+    assert accuracy.compare(without(0xF001), "exact.over", format="argb4444").hint == ""
+
+
 # Test vectors
 
 
@@ -236,7 +245,24 @@ def test_a_failed_export_leaves_the_old_file(tmp_path):
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
 
 
+def test_export_does_not_replace_a_read_only_file(tmp_path):
+    path = tmp_path / "old.csv"
+    path.write_text("old")
+    path.chmod(0o444)
+    with pytest.raises(PermissionError, match="cannot write"):
+        accuracy.export(path, "snes.add")
+    assert path.read_text() == "old"
+
+
 # Pictures
+
+
+def test_frames_of_two_formats_differ_in_either_order():
+    full = ib.Surface.new((2, 1), color=0x070000)
+    narrow = full.convert("rgb565")
+    for pair in (full, narrow), (narrow, full), (narrow.pixels, full):
+        assert accuracy.difference_image(*pair).axes[0].get_title() == "2 pixels differ (100.0%), by at most 7"
+    assert accuracy.difference_image(full, narrow, format="rgb565").axes[0].get_title() == "The frames are equal"
 
 
 def test_the_heat_map_holds_the_errors():

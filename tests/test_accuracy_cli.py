@@ -64,3 +64,14 @@ def test_export():
     assert "1,024 vectors" in run("export snes.add -o add.hex --count all")
     assert len(Path("add.hex").read_text().splitlines()) == 2 + 1024
     assert "count must be" in run("export snes.add -o add.hex --count 0", 1)
+
+
+def test_plots_take_matplotlibs_types_and_a_file_each():
+    run("measure snes.add --heat-map map.svg")
+    old = Path("map.svg").read_text()
+    assert "<svg" in old
+    assert "must end in one of .png" in run("measure snes.add --histogram counts.raw", 1)
+    assert "both pictures" in run("measure snes.add --heat-map a.png --histogram ./a.png", 1)
+    Path("map.svg").chmod(0o444)
+    assert "cannot write map.svg" in run("measure snes.add --histogram map.svg", 1)
+    assert [file.read_text() for file in Path().iterdir()] == [old]

@@ -84,6 +84,17 @@ def test_screenshots_that_lost_their_alpha(tmp_path, format):
     assert ("kirikiri.ps_screen", {"opacity": 201}) in found(accuracy.identify(*paths, format=format))
 
 
+def test_pillow_images_of_a_16_bit_screen_and_source():
+    back, front = accuracy.probe()
+    screen = back.convert("rgb565")
+    screen.blit(front.convert("rgb565"), (0, 0), "directdraw.alpha5", opacity=100)
+    images = [picture.to_pillow() for picture in (back, front, screen)]
+    matches = accuracy.identify(*images, format="rgb565", src_format="rgb565", modes="directdraw.*")
+    assert matches.fits
+    assert ("directdraw.alpha5", {"opacity": 100}) in found(matches)
+    assert "Formats and colour keys are not searched" in str(accuracy.identify(*images, modes="directdraw.*"))
+
+
 def test_the_probe_tells_modes_apart_as_well_as_a_larger_sample():
     def groups(dst, src):
         alike = {}
@@ -103,6 +114,7 @@ def test_the_probe_tells_modes_apart_as_well_as_a_larger_sample():
         ((DST, SRC[1:], DST), {}, "shapes must match"),
         ((DST[:0],) * 3, {}, "no pixels"),
         ((DST, SRC, DST.astype(float)), {}, "result has dtype float64"),
+        ((DST, np.zeros((60, 80, 4), np.uint8), DST), {}, r"src must be .* Surface\.from_array"),
         ((DST, SRC, DST), {"modes": "exact.ovre"}, r"exact\.over"),
         ((DST, SRC, DST), {"gamma": 2}, "none of the modes takes 'gamma'"),
         ((DST, SRC, DST), {"opacity": 256}, r"0\.\.255"),

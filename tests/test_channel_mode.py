@@ -182,3 +182,9 @@ def test_an_edited_formula_is_not_served_from_the_disk_cache(tmp_path):
         print(ib.blend(np.uint32(0), 64, mine))
     """
     assert [run_python(program.format(amount), tmp_path) for amount in (3, 4)] == ["8\n", "4\n"]
+
+
+def test_a_formula_may_be_a_numba_function():
+    mode, dst, src = ib.channel_mode(numba.njit(accumulates)), noise(1), noise(2)
+    assert ib.blend(dst, src, mode).tolist() == in_python(accumulates, dst, src)
+    assert mode(np.uint8(200), np.uint8(100), 0) == 150

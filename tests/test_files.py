@@ -213,3 +213,8 @@ def test_what_is_no_file_is_refused():
         ib.load("absent.png")
     with pytest.raises(TypeError, match="a path or a binary file, not bytes"):
         ib.load(b"BM")
+
+
+def test_save_refuses_an_open_file():
+    with pytest.raises(TypeError, match=r"not BytesIO: for an open file, use to_pillow\(\)\.save"):
+        ib.Surface.new((1, 1)).save(io.BytesIO())

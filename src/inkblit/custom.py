@@ -33,7 +33,7 @@ class ChannelMode(Mode):
     given_ideal: IdealLike | None
 
     def __call__(self, d: Int, s: Int, a: Int) -> Int:
-        return self.function(*map(integers, (d, s, a)))  # as uint8, NumPy's values would wrap
+        return _plain(self.function)(*map(integers, (d, s, a)))  # as uint8, NumPy's values would wrap
 
     def __reduce__(self) -> str | tuple[Any, ...]:
         if getattr(sys.modules.get(self.__module__), self.name, None) is self:
@@ -56,8 +56,8 @@ def channel_mode(function: Function | None = None, *, ideal: IdealLike | None = 
     if not callable(function):
         raise TypeError(f"channel_mode takes a function f(d, s, a), not {function!r}")
     name = getattr(function, "__name__", "formula")
-    traced = _trace(name, function)
-    _check(name, function)
+    traced = _trace(name, _plain(function))
+    _check(name, _plain(function))
 
     # Replaying the trace keeps the mode as it was checked, whatever happens to the function's globals.
     def formula(d: Pixel, s: Pixel, opacity: Int) -> Paint:
@@ -75,6 +75,11 @@ def channel_mode(function: Function | None = None, *, ideal: IdealLike | None = 
     )
     vars(mode)["__module__"] = getattr(function, "__module__", None)
     return mode
+
+
+def _plain(function: Function) -> Function:
+    """The Python function behind Numba's `@njit`, whose compiled code cannot be traced."""
+    return getattr(function, "py_func", function)
 
 
 def _trace(name: str, function: Function) -> Int:

@@ -1,9 +1,9 @@
-"""Where a picture may be written, and how it replaces an old file. The command line asks before importing Numba."""
+"""Where a file may be written, and how it replaces an old file. The command line asks before importing Numba."""
 
 import os
 import shutil
 import uuid
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -21,12 +21,15 @@ def file_type(path: Path) -> str:
     return kind
 
 
-def check_output(path: Path) -> None:
-    """Refuse now, rather than after the work, a path that no picture can be saved to."""
+def check_output(path: Path, suffixes: Collection[str] = ()) -> None:
+    """Refuse now, rather than after the work, a path that cannot be saved to. Without `suffixes`, it is a picture's."""
     real = Path(os.path.realpath(path))
     if real.is_dir():
         raise IsADirectoryError(f"cannot write {path}: it is a directory")
-    file_type(path)
+    if not suffixes:
+        file_type(path)
+    elif path.suffix.lower() not in suffixes:
+        raise ValueError(f"cannot write {path}: its name must end in one of {', '.join(suffixes)}")
     if real.is_symlink():
         raise OSError(f"cannot write {path}: its links form a loop")
     if not real.parent.is_dir():
@@ -41,8 +44,9 @@ def check_output(path: Path) -> None:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
+def replacing(path: Path, suffixes: Collection[str] = ()) -> Iterator[Path]:
     """A file to write, which takes the place of `path`, or of its link's target, only if all goes well."""
+    check_output(path, suffixes)
     real = path.resolve()
     partial = real.with_name(f".{uuid.uuid4().hex}{path.suffix}")  # some of Pillow's writers read the suffix
     try:
@@ -50,5 +54,7 @@ def replacing(path: Path) -> Iterator[Path]:
         if real.exists():
             shutil.copymode(real, partial)
         partial.replace(real)
+    except OSError as error:
+        raise OSError(f"cannot write {path}: {error.strerror or error}") from None
     finally:
         partial.unlink(missing_ok=True)

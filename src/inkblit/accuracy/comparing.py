@@ -73,6 +73,7 @@ class _Score:
     def __init__(self, of: Subject, mask: int) -> None:
         self.of, self.mask = of, mask
         self.pixels = self.mismatches = self.max_difference = 0
+        self.differing_bits = 0
         self.first: Counterexample | None = None
         self.fields = {name: field for name, field in named_fields(of.format).items() if field.mask & mask}
         if spare := of.format.spare_mask & mask:
@@ -82,6 +83,7 @@ class _Score:
         wrong = np.flatnonzero((expected ^ got) & self.mask)
         self.pixels, self.mismatches = self.pixels + dst.size, self.mismatches + wrong.size
         if wrong.size:
+            self.differing_bits |= int(np.bitwise_or.reduce(expected ^ got)) & self.mask
             steps = gaps(expected[wrong] & self.mask, got[wrong] & self.mask, list(self.fields.values()))
             self.max_difference = max(self.max_difference, int(steps.max()))
             words = [int(row[wrong[0]]) for row in (dst, src, expected, got)]
@@ -142,6 +144,8 @@ def compare(
     hint = ""
     if depends_on_layout:
         hint = "Its results change with the length or alignment of the row."
+    elif score.mismatches and not score.differing_bits & ~of.format.alpha:
+        hint = "Only alpha differs. To leave it out, give alpha=False or --no-alpha."
     elif only_translucent:
         hint = "It agrees on opaque destinations. If it is meant for those alone, use a format without alpha."
     covers = (

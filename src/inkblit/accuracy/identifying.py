@@ -40,7 +40,7 @@ def identify(
     progress: Progress | None = None,
     **known: Any,
 ) -> Matches:
-    """Find the modes and options that turn `dst` and `src` into `result`: arrays, surfaces or picture files.
+    """Find the modes and options that turn `dst` and `src` into `result`: arrays, surfaces, images or files.
 
     `modes` limits the search to names, patterns such as `"kirikiri.*"` and modes of your own. Options that
     you give are taken as known, and leave only the modes that have them.

@@ -38,7 +38,7 @@ class Matches(list[Match]):
         if not self.fits:
             near = [str(match) for match in self if match.matching >= 0.01]
             lines = [f"Nothing fits: no mode reproduces every pixel. {'The nearest:' if near else 'None comes near.'}"]
-            lines += near
+            lines += [*near, "Formats and colour keys are not searched: state any that the program used."]
         else:
             ties, rest = len(self.best), self[len(self.best) :]
             verdict = "One match reproduces" if ties == 1 else f"{ties} matches tie. Each reproduces"

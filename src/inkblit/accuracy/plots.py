@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from inkblit.accuracy.frames import Picture, check_shapes, frame
+from inkblit.accuracy.frames import Picture, check_shapes, frame, widened
 from inkblit.accuracy.inputs import solid, sweep
 from inkblit.accuracy.measuring import percent
 from inkblit.accuracy.subject import Function, Progress, tracked
@@ -115,10 +115,12 @@ def histogram(
 
 
 def difference_image(first: Picture, second: Picture, *, format: Format | str | None = None) -> Figure:
-    """Where two frames differ, and by how many steps of a channel. They are arrays, surfaces or picture files."""
+    """Where two frames differ, and by how many steps of a channel. They are given as for `identify`."""
     figure, axes = _figure()
     one = frame("first", first, format)
-    other = frame("second", second, one.format)
+    other = frame("second", second, one.format if isinstance(second, np.ndarray) else format)
+    if one.format != other.format:  # narrowing either would hide differences
+        one, other = widened(one), widened(other)
     check_shapes(first=one, second=other)
     if one.pixels.ndim != 2:
         raise ValueError(f"a frame has a height and a width, not the shape {one.pixels.shape}")

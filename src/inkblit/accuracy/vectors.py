@@ -39,8 +39,6 @@ def export(
     The name's ending picks the type: `.npz`, `.csv`, or `.hex` or `.mem` for Verilog's `$readmemh`.
     """
     path, of = Path(path), subject(find_mode(mode), format, src_format, options)
-    if path.suffix.lower() not in _WRITERS:
-        raise ValueError(f"cannot write {path}: its name must end in one of {', '.join(_WRITERS)}")
     total, parts, inputs = _inputs(of, count)
 
     def rows() -> Iterator[tuple[Pixels, Pixels, Pixels]]:
@@ -48,11 +46,8 @@ def export(
             dst, src = (words.ravel() for words in inputs(part))
             yield dst, src, of(dst, src)
 
-    try:
-        with replacing(path) as partial:
-            _WRITERS[path.suffix.lower()](partial, of, total, rows)
-    except OSError as error:
-        raise OSError(f"cannot write {path}: {error.strerror or error}") from None
+    with replacing(path, _WRITERS) as partial:
+        _WRITERS[path.suffix.lower()](partial, of, total, rows)
     return total
 
 

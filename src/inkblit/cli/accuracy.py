@@ -23,6 +23,9 @@ from inkblit.cli.accuracy_arguments import (
 from inkblit.cli.arguments import Output, parse_value
 from inkblit.outputs import check_output, replacing
 
+_PLOTS = (".png", ".svg", ".pdf", ".jpg", ".jpeg", ".tif", ".tiff", ".webp")
+_LOSSLESS = (".png", ".bmp", ".tga", ".dds", ".tif", ".tiff")
+
 app = typer.Typer(
     no_args_is_help=True,
     help="Measure a blend's error, check your own, or name an unknown one.",
@@ -52,8 +55,7 @@ def measure(
 ) -> None:
     """Compare a blend with its real-number ideal, on every input of a channel."""
     plots = {name: path for name, path in (("heat_map", heat_map), ("histogram", histogram)) if path}
-    for path in plots.values():
-        check_output(path)
+    _check_outputs(list(plots.values()), _PLOTS)
     chosen, given = resolve(blend), keywords("Measuring", format, src_format, opacity, option)
     given["ideal"] = resolve(ideal)
     report = ib.accuracy.measure(chosen, **given)
@@ -114,12 +116,7 @@ def probe(
     src: Annotated[Path, _picture("SRC", "Where to write the picture in front.")] = Path("probe_src.png"),
 ) -> None:
     """Write two pictures that tell modes apart, to be drawn in the program under study."""
-    for path in (dst, src):
-        check_output(path)
-        if path.suffix.lower() not in (".png", ".bmp", ".tga", ".dds", ".tif", ".tiff"):
-            raise ValueError(f"cannot write {path}: a probe needs a type that keeps every bit, such as .png")
-    if dst.resolve() == src.resolve():
-        raise ValueError(f"DST and SRC are both {dst}")
+    _check_outputs([dst, src], _LOSSLESS)
     for picture, path in zip(ib.accuracy.probe(), (dst, src), strict=True):
         picture.save(path)
     typer.echo(f"Draw {src} on {dst}, unscaled. Save those 256 x 256 pixels as result.png, and run:")
@@ -150,8 +147,15 @@ def difference(
     output: Output,
 ) -> None:
     """Draw where two frames differ, and by how much."""
-    check_output(output)
+    check_output(output, _PLOTS)
     _draw(output, "difference_image", first, second)
+
+
+def _check_outputs(paths: list[Path], suffixes: tuple[str, ...]) -> None:
+    for path in paths:
+        check_output(path, suffixes)
+    if len({path.resolve() for path in paths}) < len(paths):
+        raise ValueError(f"both pictures would be written to {paths[0]}")
 
 
 def _draw(path: Path, plot: str, *arguments: Any, **given: Any) -> None:
@@ -159,5 +163,5 @@ def _draw(path: Path, plot: str, *arguments: Any, **given: Any) -> None:
         figure = getattr(ib.accuracy, plot)(*arguments, **given)
     except ImportError as error:
         raise ValueError(str(error)) from None
-    with replacing(path) as partial:
+    with replacing(path, _PLOTS) as partial:
         figure.savefig(partial, dpi="figure")

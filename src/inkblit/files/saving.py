@@ -6,24 +6,19 @@ from dataclasses import replace
 from pathlib import Path
 
 from inkblit.files import bmp, dds, encoding, raw
-from inkblit.outputs import RAW, check_output, file_type, replacing
+from inkblit.outputs import RAW, file_type, replacing
 from inkblit.surface import Surface
 
 
 def save(surface: Surface, path: str | os.PathLike[str], pitch: int | None = None, byteorder: str = "little") -> None:
+    if not isinstance(path, str | os.PathLike):
+        raise TypeError(f"save takes a path, not {type(path).__name__}: for an open file, use to_pillow().save")
     path = Path(path)
-    check_output(path)
-    try:
-        with replacing(path) as partial:
+    with replacing(path) as partial:
+        try:
             _write(surface, partial, file_type(path), pitch, byteorder)
-    except OSError as error:
-        raise OSError(f"cannot write {path}: {error.strerror or error}") from None
-    except (
-        ValueError,
-        OverflowError,
-        struct.error,
-    ) as error:  # the last two for a size that the type's header cannot hold
-        raise ValueError(f"cannot write {path}: {error}") from None
+        except (ValueError, OverflowError, struct.error) as error:  # the last two for a size too large for a header
+            raise ValueError(f"cannot write {path}: {error}") from None
 
 
 def _write(surface: Surface, path: Path, kind: str, pitch: int | None, byteorder: str) -> None:
