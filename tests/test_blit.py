@@ -5,6 +5,7 @@ import pickle
 import tracemalloc
 
 import numpy as np
+import pygame
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -121,6 +122,7 @@ def test_white_keyed_on_white_and_added_to_black_leaves_black():
         ((-1, 6), (0, 6, 3, 2)),
         ((-0.5, 2.9), (0, 2, 3, 3)),
         (np.array([8, 0], np.uint8), (8, 0, 2, 3)),
+        (pygame.Rect(1, 2, 9, 9), (1, 2, 4, 3)),
         ((50, -9), (10, 0, 0, 0)),
         ((2**63 - 1, 0), (10, 0, 0, 0)),
         ((-(2**63), 1), (0, 1, 0, 0)),
@@ -167,6 +169,7 @@ def test_a_duplicate_draws_on_its_own_memory(duplicate):
         ({"mode": "gba.alpha", "eva": 1}, "needs the option 'evb'"),
         ({"position": (1, 2, 3)}, r"position must be \(x, y\)"),
         ({"position": (float("nan"), 0)}, "not finite"),
+        ({"position": "exact.add"}, "a mode comes third"),
         ({"position": ("1", "2")}, "two numbers"),
         ({"area": (1, 0, 4, 4)}, "outside the 4x4 source"),
         ({"area": (-1, 0, 2, 2)}, "outside the 4x4 source"),

@@ -70,6 +70,7 @@ def test_playstation_dither():
 def test_byte_orders():
     red = ib.Surface.new((1, 1), color=0xFF0000)
     assert red.tobytes("rgb565", byteorder="big") == b"\xf8\x00"
+    assert red.tobytes("rgb565", byteorder="big", out=np.zeros(1, ">u2")) == 0xF800
     assert red.tobytes("rgb565") == b"\x00\xf8"
     assert red.tobytes("argb8888", byteorder="big") == b"\xff\xff\x00\x00"
 
@@ -115,6 +116,8 @@ def test_upscale_of_indices():
         (lambda s: s.tobytes(byteorder="network"), "little"),
         (lambda s: s.tobytes(out=bytearray(3)), "1260 bytes"),
         (lambda s: s.tobytes(out=bytes(1260)), "writable"),
+        (lambda s: s.tobytes(out=np.zeros((7, 45), ">u4")), "big-endian"),
+        (lambda s: ib.Surface.from_buffer(np.zeros(1, ">u2"), (1, 1), "rgb565"), "big-endian"),
         (lambda s: s.upscale(0), "factor"),
         (lambda s: s.upscale(out=ib.Surface.new((100, 14))), "must be 90x14"),
     ],

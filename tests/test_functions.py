@@ -118,6 +118,15 @@ def test_a_mode_that_reads_no_source():
     assert ib.pixel_function("kirikiri.fill", "rgb565", color=0xFF)(0, None) == 0x1F
 
 
+def test_an_absent_source_is_not_read_even_without_optimisation(tmp_path):
+    program = """
+        import numpy as np, inkblit as ib
+        ib.span_function("kirikiri.fill", "xrgb8888", color=7)(row := np.zeros(100, np.uint32), None)
+        print(row.sum())
+    """
+    assert run_python(program, tmp_path, NUMBA_OPT=0, NUMBA_CACHE_DIR=tmp_path) == "700\n"
+
+
 def test_a_mask_row_leaves_pixels_alone():
     (back, front), window = rows(), np.arange(77) % 5 > 1
     expected = np.where(window, gba(back, front, 8, 8), back)
@@ -156,6 +165,7 @@ def test_overlapping_and_strided_rows(dst, src):
         (lambda d, s: GBA_SPAN(d, None, 1, 1), "src_row must be"),
         (lambda d, s: GBA_SPAN(d, s.astype(np.uint32), 1, 1), "array of uint16"),
         (lambda d, s: GBA_SPAN(d, s.view(np.int16), 1, 1), "array of uint16"),
+        (lambda d, s: GBA_SPAN(d, s.astype(">u2"), 1, 1), "byte order"),
         (lambda d, s: GBA_SPAN(d[None], s[None], 1, 1), "one-dimensional"),
         (lambda d, s: GBA_SPAN(np.broadcast_to(d, d.shape), s, 1, 1), "read-only"),
         (lambda d, s: GBA_PIXEL(0x10000, 0, 1, 1), r"dst must be an integer in 0\.\.65535"),

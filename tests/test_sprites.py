@@ -1,5 +1,6 @@
 """`blits`, `Batch`, palettes, frozen sprites, tilemaps and affine views."""
 
+import copy
 import pickle
 
 import numpy as np
@@ -86,6 +87,8 @@ def test_the_screen_as_its_own_source_sees_earlier_sprites():
         ({"opacity": np.array([0, 0, -1])}, "row 2: opacity"),
         ({"opacity": [1, 2, 0.5]}, "row 2: opacity"),
         ({"opacity": [1, 2, 3, 4]}, "row 3: opacity has shape"),
+        ({"opacity": [1, [2], 3]}, "row 1: opacity"),
+        ({"opacity": np.ones(3, bool)}, "row 0: opacity"),
         ({"flip_x": [0, 2, 0]}, "row 1: flip_x"),
     ],
 )
@@ -303,3 +306,57 @@ def test_a_large_indexed_source(mode, how):
     ours.blit(sprite, (-4, 3), mode, **how)
     reference.blit(plain, reference.Picture.of(sprite), mode, (-4, 3), **how)
     assert np.array_equal(ours.pixels, plain.pixels)
+
+
+@pytest.mark.parametrize("mode", [None, "exact.over", "kirikiri.fill"])
+def test_a_fill_writes_its_priority(mode):
+    plane = np.zeros((1, 3), np.uint8)
+    ib.Surface.new((3, 1)).fill(WHITE, (1, 0, 5, 1), mode, priority_plane=plane, priority=3, write_priority=True)
+    assert plane.tolist() == [[0, 3, 3]]
+
+
+def test_a_written_plane_is_read_only_where_it_is_drawn():
+    screen, plane, batch = ib.Surface.new((4, 64)), np.zeros((64, 4), np.uint8), ib.Batch()
+    writing = {"priority_plane": plane, "priority": 1, "write_priority": True}
+    with pytest.raises(ValueError, match="being written"):
+        screen.blit(ib.Surface(plane, palette=[WHITE] * 2), (0, 1), **writing)
+    batch.fill(0xFF000001, (0, 0, 4, 9), **writing)
+    batch.fill(2, mask=plane[:])
+    screen.draw(batch)
+    batch.fill(3, mask=plane[::-1])
+    with pytest.raises(ValueError, match="being written"):
+        screen.draw(batch)
+    assert screen.pixels[:, 0].tolist() == [2] * 9 + [0] * 55
+
+
+def test_iterators_are_read_once():
+    atlas, screen = ib.Surface(np.array([[1, 2, 3]], np.uint32), "xrgb8888"), ib.Surface.new((4, 1))
+    screen.blits(atlas, ((x, 0) for x in range(2)), area=((u, 0, 1, 1) for u in range(2)), opacity=iter([255, 255]))
+    for x in (2, 3):
+        screen.blit(atlas.copy(), iter((x, 0)), area=iter((2, 0, 1, 1)))
+    assert screen.pixels.tolist() == [[1, 2, 3, 3]]
+
+
+def test_a_copied_batch_goes_its_own_way():
+    screen, batch = ib.Surface.new((1, 1)), ib.Batch()
+    batch.fill(1)
+    other = copy.copy(batch)
+    other.fill(2)
+    batch.fill(3, mode="directdraw.additive")
+    for each, expected in ((batch, 4), (other, 2)):
+        screen.draw(each)
+        assert (len(each), screen.pixels[0, 0]) == (2, expected)
+
+
+def test_a_frozen_sprite_has_its_own_palette():
+    sprite = indexed([[0]], [5])
+    frozen = sprite.freeze()
+    sprite.palette[0] = 6
+    assert drawn(frozen) == [[5]]
+
+
+def test_a_view_is_as_large_as_it_must_be_and_keeps_its_wrap():
+    view = ib.Affine.rotozoom(picture((50, 10)), 0, 1.1)
+    assert view.size == (55, 11)
+    with pytest.raises(AttributeError):
+        view.wrap = True

@@ -42,7 +42,7 @@ class Affine(Viewport):
             raise ValueError(f"degrees must be finite and zoom above 0, not {degrees} and {zoom}")
         cos, sin = (round(f(math.radians(degrees)), 12) for f in (math.cos, math.sin))
         turn, extent = np.array([[cos, -sin], [sin, cos]]), np.array(checked_surface("src", src).size)
-        width, height = (math.ceil(side) for side in abs(turn) @ extent * zoom)
+        width, height = (math.ceil(round(side, 9)) for side in abs(turn) @ extent * zoom)
         offset = extent / 2 - turn @ (width / 2, height / 2) / zoom
         return cls(src, np.column_stack([turn / zoom, offset]), (width, height))
 

@@ -6,25 +6,15 @@ from typing import Any
 
 import numpy as np
 
+from inkblit.drawing.buffers import Pixels, address, check_writable, format_of, overlap, packed_array, same_view
 from inkblit.drawing.converting import layer
 from inkblit.drawing.ink import PLANES, STYLE_OPTIONS, Ink, ink_for
-from inkblit.drawing.raster import (
-    ROWS,
-    Pixels,
-    Raster,
-    address,
-    check_writable,
-    format_of,
-    kind_of,
-    overlap,
-    packed_array,
-    solid,
-)
+from inkblit.drawing.raster import ROWS, Raster, kind_of, solid
 from inkblit.drawing.strokes import draw_apart, draw_layers
 from inkblit.engines import conversion, find_mode
 from inkblit.formats import ARGB8888, Format, find_format
 from inkblit.kernels.bands import SMALL_WORK
-from inkblit.kernels.paint import paint_run
+from inkblit.kernels.flat import blend_flat
 from inkblit.mode import Mode
 from inkblit.options import whole_number
 from inkblit.recipe import settle
@@ -64,7 +54,7 @@ def blend(
     result = np.empty_like(dst) if out is None else _output(out, dst)
     if out is not None and overlap(src, result):
         src = src.copy()
-    in_place = out is not None and _same_memory(result, dst)
+    in_place = out is not None and same_view(result, dst)
     if out is not None and not in_place and overlap(dst, result):
         dst = dst.copy()
     one_pixel = src.size == 1
@@ -94,7 +84,7 @@ def _blend_quickly(
         ink = _ink_for_arrays(mode, dst.dtype, src.dtype, format, src_format, **options)
     except (TypeError, ValueError):
         return None
-    done = paint_run.call(ink.at, dst.size, address(out), address(dst), dst.itemsize, address(src), src.itemsize)
+    done = blend_flat.call(ink.at, dst.size, address(out), address(dst), dst.itemsize, address(src), src.itemsize)
     return out if done else None
 
 
@@ -114,7 +104,7 @@ def usual_src_format(format: Format) -> Format:
 
 
 def _source(src: Any, src_format: Format | str | None, format: Format, mode: Mode) -> tuple[Pixels, Format]:
-    if isinstance(src, int):
+    if isinstance(src, int | np.signedinteger):
         src_format = usual_src_format(format) if src_format is None else find_format(src_format)
         limit = (1 << src_format.bits) - 1
         span = f"0..{limit:#x} (one {src_format} pixel; src_format names another)"
@@ -131,10 +121,6 @@ def _output(out: Any, dst: Pixels) -> Pixels:
         raise ValueError(f"out is {result.shape} {result.dtype}, but must match dst: {dst.shape} {dst.dtype}")
     check_writable(result)
     return result
-
-
-def _same_memory(first: Pixels, second: Pixels) -> bool:
-    return first is second or (first.strides == second.strides and address(first) == address(second))
 
 
 def _pieces(*arrays: Pixels) -> Iterator[tuple[Pixels, ...]]:

@@ -1,5 +1,6 @@
 """`Batch`: a list of draws that `Surface.draw` runs in one pass."""
 
+import copy
 from collections.abc import Hashable
 from typing import Any, NamedTuple
 
@@ -7,7 +8,8 @@ import numpy as np
 
 from inkblit.drawing import geometry
 from inkblit.drawing.brush import Brush, Manner
-from inkblit.drawing.raster import ROWS, Pixels, Raster, Rect, kind_of
+from inkblit.drawing.buffers import Pixels
+from inkblit.drawing.raster import ROWS, Raster, Rect, kind_of
 from inkblit.drawing.sprites import Sprites
 from inkblit.drawing.strokes import Plan
 from inkblit.formats import ARGB8888
@@ -57,7 +59,10 @@ class Batch:
         return sum(map(np.size, self._parts)) // len(Sprite._fields)
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_plan": None}  # whose records hold addresses
+        """For copies and pickles. A plan's records hold addresses, so it stays behind."""
+        singles: list[int] = []
+        parts = [*map(copy.copy, self._parts), singles]
+        return {"_calls": self._calls[:], "_known": {}, "_singles": singles, "_parts": parts, "_plan": None}
 
     def blit(
         self,

@@ -41,7 +41,7 @@ class Number:
         return (self.name,)
 
     def check(self, value: Any) -> tuple[int, ...]:
-        if isinstance(value, bool) and self.hi > 1:
+        if isinstance(value, (bool, np.bool)) and self.hi > 1:
             raise TypeError(f"{self.name} must be an integer in {self.span}, not {value}")
         return (whole_number(self.name, value, self.lo, self.hi, self.span),)
 

@@ -48,7 +48,7 @@ class Fill:
         self.options = {**options, "color": self.color} if paints_color else options
 
     def source_on(self, format: Format) -> Source:
-        if not self.mode.reads_source and "key" not in self.options:
+        if not self.mode.reads_source and self.options.keys().isdisjoint(("key", "write_priority")):
             return _solid(0, ARGB8888)
         # A mode for 16-bit screens may blend by a source's alpha or by an opacity, but not by both.
         needs_no_alpha = self.color >> 24 == 255 and format.bits == 16

@@ -9,10 +9,11 @@ import numpy as np
 from inkblit.batch import Batch
 from inkblit.drawing import geometry
 from inkblit.drawing.brush import Brush, Manner
+from inkblit.drawing.buffers import Pixels, check_writable
 from inkblit.drawing.converting import convert_into
 from inkblit.drawing.frozen import Frozen
 from inkblit.drawing.ink import remembered_ink, source_key
-from inkblit.drawing.raster import Pixels, Raster, Rect, check_writable
+from inkblit.drawing.raster import Raster, Rect
 from inkblit.drawing.sprites import Sprites
 from inkblit.drawing.strokes import Plan, draw_apart, draw_one
 from inkblit.drawing.views import upscaled
@@ -132,11 +133,16 @@ class Surface(Source):
         # The usual blit is one compiled call, and every line here shows in a small one's time.
         try:
             source, (x, y) = src._raster, position
-            u, v, width, height = source.area if area is None else area
+            position = x, y  # it may have been an iterator
+            if area is None:
+                u, v, width, height = source.area
+            else:
+                u, v, width, height = area
+                area = u, v, width, height
+                if not (type(u) is type(v) is type(width) is type(height) is int):
+                    u, v, width, height = geometry.area_in(source, area)
             if not (type(x) is type(y) is int):
                 x, y = geometry.point(position)
-            if area is not None and not (type(u) is type(v) is type(width) is type(height) is int):
-                u, v, width, height = geometry.area_in(source, area)
             if source.apart_from == target.serial and target.pixels.flags.writeable:
                 ink = remembered_ink(mode, target.kind, source.kind, flip_x, flip_y, **options)
                 changed: Rect = draw_sprite.call(target.at, source.at, ink.at, x, y, u, v, width, height, ONLY_IF_SMALL)
@@ -221,10 +227,11 @@ class Surface(Source):
         convert_into(result._target(), self._raster, rounding, dither)
         return result
 
-    def upscale(self, factor: int | None = None, *, out: "Surface | None" = None) -> "Surface":
+    def upscale(self, factor: int | None = None, *, out: "Surface | Pixels | None" = None) -> "Surface":
         """Repeat each pixel `factor` times each way, or as often as fills `out`, which may have any format."""
         width, height = self.size
-        if factor is None and isinstance(out, Surface):
+        if factor is None and out is not None:
+            out = out if isinstance(out, Surface) else Surface(out)
             across, down = out.size[0] // max(width, 1) or 1, out.size[1] // max(height, 1) or 1
         else:
             across = down = whole_number("factor", factor, 1, 1 << 16)
@@ -259,7 +266,7 @@ class Surface(Source):
         """
         format = self.format if format is None else find_format(format)
         swap = Choice("byteorder", ("little", "big")).check(byteorder) != sys.byteorder
-        pixels = output_pixels(out, *self.size, format.dtype)
+        pixels = output_pixels(out, *self.size, format.dtype, byteorder)
         convert_into(Raster(pixels, format), self._raster, rounding, dither, swap)
         return pixels.tobytes() if out is None else out
 

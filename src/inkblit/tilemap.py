@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from inkblit.drawing import geometry
-from inkblit.drawing.raster import Pixels, Raster, describe
+from inkblit.drawing.buffers import Pixels
+from inkblit.drawing.raster import Raster, describe
 from inkblit.kernels.records import MAX_COLORS, Cell, Packed, Tiles
 from inkblit.surface import Surface
 from inkblit.viewport import Viewport, checked_surface

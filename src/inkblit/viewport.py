@@ -22,6 +22,10 @@ class Viewport(Source):
         self._view: View | None = None
 
     @property
+    def wrap(self) -> bool:
+        return bool(self._wrap)
+
+    @property
     def _raster(self) -> Raster:  # type: ignore[override]
         view, inner = self._view, self._surface._raster
         if view is None or view.inner is not inner:  # it has been given another palette, or other memory

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from inkblit.drawing.raster import Pixels, Raster, address, format_of, packed_array
+from inkblit.drawing.buffers import Pixels, address, format_of, packed_array
+from inkblit.drawing.raster import Raster
 from inkblit.formats import ARGB8888, Format, find_format, format_of_order
 from inkblit.kernels.records import MAX_COLORS
 from inkblit.options import whole_number
@@ -60,6 +61,7 @@ def _stated_format(format: Format | str | None, order: str | None) -> Format | s
 def buffer_pixels(buffer: Any, width: int, height: int, dtype: np.dtype[Any], pitch: int | None, offset: int) -> Pixels:
     """Rows in a caller's buffer, which cannot be resized or closed while they live."""
     view = memoryview(buffer)
+    _check_byte_order(view, sys.byteorder)
     if not view.c_contiguous:
         raise ValueError("the buffer must be contiguous: pass all of it, with a pitch and an offset")
     row = width * dtype.itemsize
@@ -70,6 +72,11 @@ def buffer_pixels(buffer: Any, width: int, height: int, dtype: np.dtype[Any], pi
     # `ndarray` alone would let go of the buffer, where `frombuffer` holds it.
     pixels = np.ndarray((height, width), dtype, np.frombuffer(view, np.uint8), offset, (abs(pitch), dtype.itemsize))
     return pixels[::-1] if pitch < 0 else pixels
+
+
+def _check_byte_order(view: memoryview, byteorder: str) -> None:
+    if view.itemsize > 1 and view.format[0] in ">!" and byteorder != "big":
+        raise TypeError("the buffer holds big-endian words, which suit only tobytes(byteorder='big')")
 
 
 def checked_pitch(pitch: int | None, row: int) -> int:
@@ -103,11 +110,12 @@ def new_pixels(width: int, height: int, dtype: np.dtype[Any], cleared: bool = Tr
     return np.ndarray((height, width), dtype, memory, -address(memory) % 64)
 
 
-def output_pixels(out: Any, width: int, height: int, dtype: np.dtype[Any]) -> Pixels:
+def output_pixels(out: Any, width: int, height: int, dtype: np.dtype[Any], byteorder: str) -> Pixels:
     """A caller's buffer, or new memory, as unpadded rows."""
     if out is None:
         return new_pixels(width, height, dtype, cleared=False)
     memory, size = memoryview(out), width * height * dtype.itemsize
+    _check_byte_order(memory, byteorder)
     if memory.readonly or not memory.c_contiguous or memory.nbytes != size:
         raise ValueError(f"out must be a writable, contiguous buffer of {size} bytes; it has {memory.nbytes}")
     return np.frombuffer(memory, dtype).reshape(height, width)

@@ -10,7 +10,7 @@ from inkblit.accuracy.inputs import sample, sweep
 from inkblit.accuracy.subject import Function, Progress, Subject, name_of, run, subject, tracked
 from inkblit.accuracy.words import gaps, meaningful_bits, named_fields, value
 from inkblit.arrays import blend
-from inkblit.drawing.raster import Pixels
+from inkblit.drawing.buffers import Pixels
 from inkblit.engines import find_mode
 from inkblit.formats import Field, Format
 from inkblit.mode import Mode

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from inkblit.drawing.raster import Pixels
+from inkblit.drawing.buffers import Pixels
 from inkblit.formats import Format
 from inkblit.mode import Mode
 from inkblit.options import Choice, Pair

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from PIL import Image
 
-from inkblit.drawing.raster import Pixels, format_of, packed_array
+from inkblit.drawing.buffers import Pixels, format_of, packed_array
 from inkblit.files import load
 from inkblit.formats import ARGB8888, Format
 from inkblit.surface import Surface

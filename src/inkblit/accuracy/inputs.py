@@ -11,7 +11,7 @@ import numpy as np
 
 from inkblit.accuracy.subject import Subject
 from inkblit.accuracy.words import meaningful_bits, named_fields, padding, value
-from inkblit.drawing.raster import Pixels
+from inkblit.drawing.buffers import Pixels
 from inkblit.formats import Field, Format
 from inkblit.lazy import cached_property
 from inkblit.pixel import Real

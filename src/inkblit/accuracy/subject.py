@@ -9,7 +9,7 @@ import numpy as np
 
 from inkblit.accuracy.words import is_console
 from inkblit.arrays import blend, usual_src_format
-from inkblit.drawing.raster import Pixels
+from inkblit.drawing.buffers import Pixels
 from inkblit.formats import ARGB8888, Format, find_format
 from inkblit.mode import Mode
 from inkblit.options import Color

@@ -10,7 +10,7 @@ import numpy as np
 
 from inkblit.accuracy.inputs import sample, sweep
 from inkblit.accuracy.subject import Progress, Subject, subject, tracked
-from inkblit.drawing.raster import Pixels
+from inkblit.drawing.buffers import Pixels
 from inkblit.engines import find_mode
 from inkblit.formats import Format
 from inkblit.mode import Mode

@@ -1,12 +1,13 @@
 """How one call draws: its mode and options, with arrays of them for its sprites and planes for its pixels."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
+from inkblit.drawing.buffers import Pixels, address, check_writable, overlap, same_view
 from inkblit.drawing.ink import PLANES, STYLE_OPTIONS, Ink, ink_for
-from inkblit.drawing.raster import Kind, Pixels, Raster, address, check_writable, describe, overlap
+from inkblit.drawing.raster import Kind, Raster, describe
 from inkblit.engines import find_mode
 from inkblit.kernels import records
 from inkblit.kernels.records import Packed
@@ -32,6 +33,7 @@ class Manner:
         self.planes = {name: given[name] for name in PLANES if isinstance(given.get(name), np.ndarray)}
         for name, value in given.items():
             option = STYLE_OPTIONS.get(name) or self.mode.options.get(name)
+            value = list(value) if isinstance(value, Iterator) else value
             is_many = isinstance(value, list | tuple | range) or (hasattr(value, "shape") and value.shape != ())
             if count is not None and is_many and isinstance(option, Number) and not isinstance(option, Pair):
                 self.columns[name] = _column(option, value, count)
@@ -45,10 +47,14 @@ class Manner:
 
 
 def _column(option: Number, value: Any, count: int) -> Pixels:
-    column = np.asarray(value)
+    try:
+        column = np.asarray(value)
+    except ValueError:  # ragged
+        column = np.empty(len(value), object)
     if column.shape != (count,):
         raise ValueError(unequal_lengths(option.name, column.shape, count))
-    if count and not (column.dtype.kind in "biu" and option.lo <= column.min() and column.max() <= option.hi):
+    is_whole = column.dtype.kind in ("iu" if option.hi > 1 else "biu")
+    if count and not (is_whole and option.lo <= column.min() and column.max() <= option.hi):
         for row, number in enumerate(value.tolist() if isinstance(value, np.ndarray) else value):
             try:
                 option.check(number)
@@ -110,3 +116,13 @@ def _plane(name: str, plane: Pixels, target: Raster, written: bool) -> Pixels:
         if not side_by_side:
             raise ValueError(f"{name} is to be written, so the bytes of each row must be side by side")
     return plane if side_by_side else plane.copy()
+
+
+def check_written_planes(brushes: Sequence[Brush]) -> None:
+    """Bands run in no set order, so a plane that is being written may be read only at the pixel being drawn."""
+    planes = (brush.manner.planes["priority_plane"] for brush in brushes if brush.ink.marks)
+    for written in {id(plane): plane for plane in planes}.values():
+        for brush in brushes:
+            others = [plane for plane in brush.manner.planes.values() if not same_view(plane, written)]
+            if brush.source.shares_memory(written) or any(overlap(other, written) for other in others):
+                raise ValueError("priority_plane is being written, but a source or another plane reads it: use a copy")

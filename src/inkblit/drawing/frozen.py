@@ -4,7 +4,8 @@ from typing import Literal
 
 import numpy as np
 
-from inkblit.drawing.raster import Key, Pixels, Raster, Rect, kind_of
+from inkblit.drawing.buffers import Pixels
+from inkblit.drawing.raster import Key, Raster, Rect, kind_of
 from inkblit.kernels.records import Packed, Runs
 
 _VECTOR = 16
@@ -17,7 +18,7 @@ class Frozen(Raster):
     def __init__(self, source: Raster, key: Key | None) -> None:
         # Backed by bytes, so that nobody can make it writable again.
         pixels = np.frombuffer(source.pixels.tobytes(), source.pixels.dtype).reshape(source.pixels.shape)
-        super().__init__(pixels, source.format, source.palette)
+        super().__init__(pixels, source.format, None if source.palette is None else source.palette.copy())
         self.key = key
         invisible: Key | Literal["alpha"]
         if key is not None:

@@ -7,6 +7,7 @@ import numpy as np
 
 from inkblit.drawing.raster import Raster, Rect
 from inkblit.kernels.records import FAR
+from inkblit.mode import Mode
 
 
 def _parts(name: str, value: Any, shape: str) -> tuple[Any, ...]:
@@ -47,7 +48,9 @@ def _coordinate(value: Any, position: Any) -> int:
 
 def point(position: Any) -> tuple[int, int]:
     """Whole coordinates, rounded down."""
-    x, y = _parts("position", position, "(x, y)")
+    if isinstance(position, str | Mode):
+        raise TypeError(f"position must be (x, y), not {position!r}: a mode comes third, or as mode=")
+    x, y = _parts("position", getattr(position, "topleft", position), "(x, y)")  # as pygame takes a Rect
     return _coordinate(x, position), _coordinate(y, position)
 
 

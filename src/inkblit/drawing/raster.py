@@ -1,19 +1,17 @@
 """Pixels in memory, described so that compiled code can read and write them."""
 
 import copy
-import ctypes
 import functools
 import itertools
 from typing import Any, Literal, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from inkblit.formats import NAMED, Format, find_format
+from inkblit.drawing.buffers import Pixels, address, overlap
+from inkblit.formats import Format
 from inkblit.kernels.records import MAX_SIDE, Image, Packed
 from inkblit.kernels.staging import BLOCK
 
-Pixels = NDArray[Any]
 Rect = tuple[int, int, int, int]
 """`(x, y, width, height)`"""
 Key = tuple[int, int]
@@ -21,44 +19,6 @@ Layout = tuple[Any, ...]
 """`ROWS`, `("solid",)`, `("shifted",)`, or a fetcher's name and arguments."""
 ROWS = ("rows",)
 """Pixels side by side, which a kernel can read as they are."""
-
-
-def packed_array(role: str, pixels: Any) -> Pixels:
-    if not isinstance(pixels, np.ndarray):
-        raise TypeError(f"{role} must be a NumPy array of packed pixels, not {type(pixels).__name__}")
-    if pixels.dtype.kind != "u" or pixels.itemsize not in (2, 4):
-        raise TypeError(f"{role} has dtype {pixels.dtype}, but packed pixels are uint16 or uint32")
-    if not pixels.dtype.isnative:
-        raise TypeError(
-            f"{role} has dtype {pixels.dtype.str}, which is not this machine's byte order: "
-            f"use .astype(np.uint{8 * pixels.itemsize})"
-        )
-    return np.asarray(pixels)
-
-
-def format_of(role: str, pixels: Pixels, format: Format | str | None, format16: str = "rgb565") -> Format:
-    if format is None:
-        return NAMED["argb8888" if pixels.itemsize == 4 else format16]
-    format = find_format(format)
-    if format.dtype != pixels.dtype:
-        raise TypeError(f"{role} has dtype {pixels.dtype}, but {format} pixels are {format.dtype}")
-    return format
-
-
-def check_writable(pixels: Pixels, role: str = "the destination") -> None:
-    if not pixels.flags.writeable:
-        raise ValueError(f"{role} is read-only: draw on a copy")
-    if not pixels.flags.forc and pixels.size:
-        reach = pixels.itemsize
-        for stride, length in sorted(zip(map(abs, pixels.strides), pixels.shape, strict=True)):
-            if length > 1 and stride < reach:
-                raise ValueError(f"{role} has strides {pixels.strides}, so its pixels overlap")
-            reach += stride * (length - 1)
-
-
-def overlap(first: Pixels, second: Pixels) -> bool:
-    """Whether two arrays may share a byte. Views that only lie side by side do not."""
-    return bool(np.may_share_memory(first, second) and np.may_share_memory(first, second, max_work=1000))  # type: ignore[arg-type]
 
 
 class Kind:
@@ -98,11 +58,14 @@ class Raster:
         recolored._publish(self.image, self.kind)
         return recolored
 
+    def shares_memory(self, array: Pixels) -> bool:
+        return overlap(self.pixels, array) or (self.palette is not None and overlap(self.palette, array))
+
     def reads(self, target: "Raster") -> bool:
         """Whether drawing on `target` could change this. If not, `apart_from` remembers its serial."""
         if self.apart_from == target.serial:
             return False
-        if overlap(self.pixels, target.pixels) or (self.palette is not None and overlap(self.palette, target.pixels)):
+        if self.shares_memory(target.pixels):
             return True
         self.apart_from = target.serial
         return False
@@ -124,11 +87,6 @@ class Solid(Raster):
 
 
 solid = functools.lru_cache(maxsize=64)(Solid)
-
-
-def address(array: Pixels) -> int:
-    """`array.ctypes.data`, in a quarter of the time: in NumPy's C interface it follows the object's header."""
-    return ctypes.c_size_t.from_address(id(array) + object.__basicsize__).value
 
 
 def describe(array: Pixels) -> Image:

@@ -1,6 +1,6 @@
 """Callers' arrays of positions and areas, as a checked table of sprites."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import islice, starmap
 from typing import Any
 
@@ -8,7 +8,8 @@ import numpy as np
 
 from inkblit.drawing import geometry
 from inkblit.drawing.brush import unequal_lengths
-from inkblit.drawing.raster import Pixels, Raster, Rect, address
+from inkblit.drawing.buffers import Pixels, address
+from inkblit.drawing.raster import Raster, Rect
 from inkblit.kernels.records import FAR, Sprite
 from inkblit.kernels.schedule import CHUNK
 from inkblit.kernels.tables import fill_table
@@ -41,6 +42,7 @@ class Sprites:
     def __init__(self, source: Raster, positions: Any, area: Any) -> None:
         self._source, self._points = source, _rows("positions", positions, 2, "iuf", geometry.point)
         self.count = len(self._points)
+        area = list(area) if isinstance(area, Iterator) else area
         if area is None or not np.iterable(area) or any(map(np.isscalar, islice(area, 1))):  # one rectangle, not a list
             self._areas, self._area_size = np.array([self._in_source(area)], np.int64), 0
         else:

@@ -5,11 +5,12 @@ from functools import partial
 
 import numpy as np
 
-from inkblit.drawing.brush import Brush
+from inkblit.drawing.brush import Brush, check_written_planes
+from inkblit.drawing.buffers import Pixels, address
 from inkblit.drawing.geometry import clip
 from inkblit.drawing.ink import Ink
-from inkblit.drawing.raster import ROWS, Pixels, Raster, Rect, address, kind_of
-from inkblit.kernels import threads
+from inkblit.drawing.raster import ROWS, Raster, Rect, kind_of
+from inkblit.kernels import records, threads
 from inkblit.kernels.bands import ALONE, draw_sprite
 from inkblit.kernels.records import SPRITE_BYTES, Packed
 from inkblit.kernels.schedule import draw_stack, plan_crowd
@@ -28,8 +29,8 @@ def draw_layers(target: Raster, layers: Sequence[tuple[Raster, Ink]]) -> None:
     brushes: list[int] = []
     sprites: list[int] = []
     for index, (source, ink) in enumerate(layers):
-        brushes += (ink.at, source.at, ink.style_record.at, 0, 0, 0)
-        sprites += (index, 0, 0, 0, *target.area)
+        brushes += records.Brush(ink.at, source.at, ink.style_record.at)
+        sprites += records.Sprite(index, 0, 0, 0, *target.area)
     brush_table, sprite_table = Packed(brushes), Packed(sprites, "i")
     work, kind = target.width * target.height * len(layers), (layers[-1][1].recipe.mode, len(layers))
     draw_stack(target.image, target.at, brush_table.at, sprite_table.at, len(layers), work, kind)
@@ -45,6 +46,8 @@ def _only_moves(brush: Brush) -> bool:
 def draw_one(brush: Brush, x: int, y: int, area: Rect, style: int = 0) -> Rect:
     target, source = brush.target, brush.source
     changed = clip(target.width, target.height, x, y, area[2], area[3])
+    if brush.ink.marks:
+        check_written_planes([brush])
     if not changed[2]:
         return changed
     if source.reads(target):
@@ -66,6 +69,7 @@ class Plan:
     def __init__(self, target: Raster, brushes: Sequence[Brush], table: Pixels) -> None:
         self.target, self.brushes, self.table = target, brushes, table
         self._steps: list[Callable[[], object]] = []
+        check_written_planes(brushes)
         if not (len(table) and target.width and target.height):
             return
         self._records = Packed([field for brush in brushes for field in brush.record(brush.source)])

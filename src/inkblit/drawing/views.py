@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from inkblit.drawing.raster import Layout, Pixels, Raster, Rect, kind_of
+from inkblit.drawing.buffers import Pixels
+from inkblit.drawing.raster import Layout, Raster, Rect, kind_of
 from inkblit.kernels.records import Packed, Scale
 
 Detail = Callable[[Raster], tuple[Sequence[int], Sequence[object]]]
@@ -28,4 +29,4 @@ class View(Raster):
 
 def upscaled(inner: Raster, across: int, down: int) -> View:
     size = inner.width * across, inner.height * down
-    return View(inner, size, ("scaled", across), lambda inner: (Scale(inner.at, across, down), ()))
+    return View(inner, size, ("scaled", across), lambda inner: (Scale(inner.at, down), ()))

@@ -5,7 +5,7 @@ from typing import IO
 import numpy as np
 from PIL import Image, ImageFile, ImageOps
 
-from inkblit.drawing.raster import Pixels
+from inkblit.drawing.buffers import Pixels
 from inkblit.files.packed import unpack
 
 _GREY_MAXIMA = {"L;2": 3, "L;4": 15}

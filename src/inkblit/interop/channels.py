@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from inkblit.drawing.raster import Pixels
+from inkblit.drawing.buffers import Pixels
 from inkblit.formats import ARGB8888, format_of_order
 from inkblit.surface import Surface
 

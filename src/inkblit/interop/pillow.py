@@ -5,7 +5,7 @@ import io
 import numpy as np
 from PIL import Image
 
-from inkblit.drawing.raster import Pixels
+from inkblit.drawing.buffers import Pixels
 from inkblit.formats import ARGB8888
 from inkblit.surface import Surface
 from inkblit.wrapping import new_pixels

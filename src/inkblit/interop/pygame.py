@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 
 from inkblit.drawing import geometry
-from inkblit.drawing.raster import Pixels, Raster, Rect
+from inkblit.drawing.buffers import Pixels
+from inkblit.drawing.raster import Raster, Rect
 from inkblit.formats import ARGB8888, Format, find_format
 from inkblit.surface import Surface
 

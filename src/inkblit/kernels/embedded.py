@@ -46,7 +46,7 @@ def _embed(kind: str, forms: list[Form], leading: list[str], returns: Any, write
             numbers[slot] = site.integer(slot, argument, form.recipe.slots[slot].lo, form.recipe.slots[slot].hi)
         return write(site, form.recipe, numbers, *arguments[: len(leading)])
 
-    facts = [(str(recipe.mode), recipe.reads_source, Program(recipe).digest, *rest) for recipe, *rest in forms]
+    facts = [(str(recipe.mode), Program(recipe).digest, *rest) for recipe, *rest in forms]
     function = Embedded(f"{kind}_{hashlib.sha256(repr(facts).encode()).hexdigest()[:24]}", returns, write_call)
     function.numbers = forms[-1].given
     return function

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numba
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
@@ -90,6 +91,9 @@ class Embedded:
         self._dispatcher._cache = cache_for(from_python)
 
     def __call__(self, *arguments: Any) -> Any:
+        for argument in arguments:  # once it has compiled for uint16, Numba takes `>u2` for that too
+            if isinstance(argument, np.ndarray) and not argument.dtype.isnative:
+                raise TypeError(f"a row has dtype {argument.dtype.str}, which is not this machine's byte order")
         return self._dispatcher(*arguments)
 
     def __reduce__(self) -> tuple[Any, ...]:

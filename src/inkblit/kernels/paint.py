@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from inkblit.kernels.jit import Entry, inlined
-from inkblit.kernels.memory import call, copy_bytes, read
+from inkblit.kernels.jit import inlined
+from inkblit.kernels.memory import call, read
 from inkblit.kernels.records import STYLE_BYTES, Brush, Image, Sprite, Style, Tools
 
 Box = tuple[int, int, int, int]
@@ -62,15 +62,3 @@ def paint(target_at: int, target: Image, loaded: Loaded, sprite_at: int, box: Bo
     if target.pitch == width * target.size and pitch == width * source.step:  # one long row has only one end
         width, height = width * height, 1
     call(loaded.kernel, (width, height, dst, src, target.pitch, pitch, numbers, 0, 0, rows_ahead * pitch))
-
-
-@Entry
-def paint_run(tools_at: int, count: int, to: int, dst: int, size: int, src: int, src_size: int) -> bool:
-    """Blend `count` contiguous pixels into `to`, which may be `dst`. Returns False, undone, on any other overlap."""
-    end, tools = to + count * size, read(Tools, tools_at)
-    if (src < end and to < src + count * src_size) or (to != dst and dst < end and to < dst + count * size):
-        return False
-    if to != dst:
-        copy_bytes(to, dst, count * size)
-    call(tools.kernel, (count, 1, to, src, 0, 0, tools.style + STYLE_BYTES, 0, 0, 0))
-    return True

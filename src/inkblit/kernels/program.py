@@ -133,5 +133,5 @@ class Program:
         """Names the machine code: equal for two recipes only if their kernels are."""
         cases = [(known, getattr(result, "key", result), bits) for known, result, bits in self.cases]
         recipe = self.recipe
-        facts = (cases, list(recipe.slots), recipe.format, recipe.src_format, recipe.covered)
+        facts = (cases, list(recipe.slots), recipe.format, recipe.src_format, recipe.covered, recipe.reads_source)
         return hashlib.sha256(repr(facts).encode()).hexdigest()[:24]

@@ -61,7 +61,6 @@ class Matrix(NamedTuple):
 
 class Scale(NamedTuple):
     image: int
-    across: int
     down: int
 
 

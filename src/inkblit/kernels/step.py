@@ -21,6 +21,7 @@ class Step:
         self, builder: ir.IRBuilder, recipe: Recipe, cases: Sequence[Case], count: int, numbers: Value
     ) -> None:
         self.builder, self.cases, self.count = builder, cases, count
+        self.reads_source = recipe.reads_source
         self.alphas = {"dst": recipe.format.alpha, "src": recipe.src_format.alpha, "cover": 0xFF}
         self.kinds = {"dst": ir.IntType(recipe.format.bits), "src": ir.IntType(recipe.src_format.bits)}
         self.kinds |= {"cover": I8} if recipe.covered else {}
@@ -96,8 +97,9 @@ class Step:
         return dict(zip(self.kinds, map(self.builder.add, rows, offsets), strict=True))
 
     def _load(self, rows: list[Value], x: Value, count: int) -> Words:
-        addresses = self._addresses(rows, x)
-        return {
-            name: load_at(self.builder, addresses[name], ir.VectorType(kind, count))
-            for name, kind in self.kinds.items()
-        }
+        words = {}
+        for name, address in self._addresses(rows, x).items():
+            kind = ir.VectorType(self.kinds[name], count)
+            is_absent = name == "src" and not self.reads_source  # there may be no memory at its address
+            words[name] = kind(None) if is_absent else load_at(self.builder, address, kind)
+        return words
