@@ -18,7 +18,7 @@ from inkblit.kernels.jit import Entry
 
 _IDLE_GAP = 1e-3
 """After this many seconds without a large draw, the pool is taken to be asleep."""
-_WORTH_TRYING = {False: 12e-6, True: 150e-6}
+_WORTH_TRYING = {False: 12e-6, True: 300e-6}
 """The one-thread seconds from which threads might pay, by whether the pool is asleep."""
 _STAKE, _MAX_CREDIT, _MAX_DEBT, _ALLOWANCE = 500e-6, 10e-3, 50e-3, 0.03
 _RECHECK_EVERY = 64

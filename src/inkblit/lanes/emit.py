@@ -208,6 +208,7 @@ class Emitter:
         parts = Emitter(self.builder, self.inputs, 4 * self.count // len(x.args), 8 * len(x.args))
         parts.words, raw = self, ir.VectorType(ir.IntType(8), 4 * self.count)
         joined, *odd = (self.builder.bitcast(parts.value(arg, parts.floor), raw) for arg in x.args)
-        if odd:
-            joined = shuffle(self.builder, joined, odd[0], [i - i % 2 + i % 2 * raw.count for i in range(raw.count)])
+        if odd:  # moved up by a shuffle, because LLVM would merge a shift into the high multiply before it
+            order = [i - 1 if i % 2 else raw.count for i in range(raw.count)]
+            joined = self.builder.or_(joined, shuffle(self.builder, odd[0], raw(None), order))
         return self.builder.bitcast(joined, self._type(32))
