@@ -1,10 +1,9 @@
-"""`python -m bench` runs every benchmark, and rewrites the figures and the chart in docs/speed.md.
+"""`python -m bench` runs every benchmark, and rewrites the figures in docs/speed.md and the README.
 
 With arguments, it passes them to pytest and only prints, as in `python -m bench -k tilemap`.
 """
 
 import json
-import re
 import subprocess
 import sys
 from importlib.metadata import version
@@ -13,7 +12,14 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 ROOT = Path(__file__).parent.parent
-RESULTS, PAGE = ROOT / ".benchmarks" / "latest.json", ROOT / "docs" / "speed.md"
+RESULTS = ROOT / ".benchmarks" / "latest.json"
+HEADLINES = (
+    "`exact.over`, ARGB on xrgb8888",
+    "`kirikiri.ps_overlay`, ARGB on xrgb8888",
+    "`sphere.image_blend`, ARGB on rgb565",
+    "10,000 alpha sprites",
+    "A scrolling 8x8 tilemap at 1920x1080",
+)
 PACKAGES = ["numba", "numpy", "pygame-ce", "pillow", "opencv-python-headless", "skia-python"]
 
 
@@ -66,11 +72,22 @@ def draw_chart(jobs, path):
     axes.figure.savefig(path, dpi=100)
 
 
+def headlines(jobs):
+    rows = [(job["job"], f"{job['ratio']:.1f}x", f"{job['alone']:.1f}x") for job in jobs if job["job"] in HEADLINES]
+    return table(("Job", "Speed", "On one thread"), *rows)
+
+
+def rewrite(page, text):
+    before, _, rest = page.read_text(encoding="utf-8").partition("<!-- figures -->")
+    after = rest.partition("<!-- end -->")[2]
+    page.write_text(f"{before}<!-- figures -->\n\n{text}\n\n<!-- end -->{after}", encoding="utf-8")
+
+
 def publish():
     results = json.loads(RESULTS.read_text())
     jobs = [each["extra_info"] for each in results["benchmarks"] if "job" in each["extra_info"]]
-    text = figures(results["machine_info"], jobs)
-    PAGE.write_text(re.sub(r"(?s)(?<=<!-- figures -->\n).*(?=<!-- end -->)", lambda _: text + "\n", PAGE.read_text()))
+    rewrite(ROOT / "docs" / "speed.md", figures(results["machine_info"], jobs))
+    rewrite(ROOT / "README.md", headlines(jobs))
     draw_chart(jobs, ROOT / "docs" / "images" / "speed.png")
 
 
