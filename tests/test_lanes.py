@@ -4,6 +4,7 @@ A tree is a leaf ("d", "s", "a" or an integer), or a tuple of an operation's nam
 """
 
 import operator
+import random
 
 import numpy as np
 import pytest
@@ -12,7 +13,8 @@ from hypothesis import strategies as st
 
 import inkblit as ib
 from inkblit import ops
-from inkblit.lanes.expr import Expr, variable, walk
+from inkblit.lanes.expr import Expr, same, variable, walk
+from inkblit.lanes.fields import shifted_up
 from inkblit.options import Number
 from inkblit.pixel import Paint
 from tests import reference
@@ -162,12 +164,35 @@ def test_compiled_code_keeps_the_value(format, tree):
     assert_compiled_right(tree, format)
 
 
+@pytest.mark.parametrize(("shift", "bits"), [(5, 6), (10, 5), (11, 5), (4, 4)])
+def test_arithmetic_on_a_field_where_it_lies(shift, bits):
+    def fields(words):
+        return {"a": words["a"]} | {name: words[name] >> shift & (1 << bits) - 1 for name in "ds"}
+
+    words = {"d": variable("d", 0, 0xFFFF), "s": variable("s", 0, 0xFFFF), "a": variable("a", 0, 16, uniform=True)}
+    rng, rewritten = random.Random(shift), 0
+    for tree in [*SHORTCUTS.values(), *filter(fits, (grow(rng, rng.randint(1, 3)) for _ in range(2000)))]:
+        value = run(tree, fields(words), IN_FORMULAS)
+        shifted = shifted_up(value, shift)
+        rewritten += not same(shifted, value << shift)
+        for d, s in [
+            (0, 0xFFFF),
+            (0xFFFF, 0),
+            (0xFFFF, 0xFFFF),
+            *(divmod(rng.getrandbits(32), 1 << 16) for _ in range(9)),
+        ]:
+            values = {"d": d, "s": s, "a": rng.randint(0, 16)}
+            assert run_traced(shifted, values) == run(tree, fields(values), ON_INTEGERS) << shift, tree
+    assert rewritten > 100
+
+
 GAP = ("-", "d", "s")
 SHORTCUTS = {
     "cancelled sum": ("+", "s", GAP),
     "cancelled difference": ("-", "d", GAP),
     "saturated sum": ("min", ("+", "d", "s"), 255),
     "saturated difference": ("max", GAP, 0),
+    "merged masks": ("|", ("&", GAP, 0x31), ("&", GAP, -0x70)),
     "distance": ("abs", GAP),
     "merged factors": ("*", ("*", "d", -3), 5),
     "merged divisors": ("//", ("//", ("*", GAP, "a"), 3), 5),

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from inkblit.formats import Field, Format
 from inkblit.lanes.expr import same
+from inkblit.lanes.fields import shifted_up
 from inkblit.lazy import cached_property
 from inkblit.ops import Int, where, within
 
@@ -151,6 +152,6 @@ def pack(ds: Sequence[Pixel], paints: Sequence[Paint]) -> Int:
         fields.append((alpha, resize(within(paint.a, 0, d.a_max), d.a_bits, alpha.bits)))
     halves = [0, 0]  # built apart, to stay in 16-bit lanes
     for field, value in fields:
-        halves[field.shift // 16] |= value << field.shift % 16
+        halves[field.shift // 16] |= shifted_up(value, field.shift % 16)
     written = halves[0] | halves[1] << 16
     return where(paint.where, merge(d, paint, written, sum(field.mask for field, _ in fields)), d.word)

@@ -87,6 +87,11 @@ def _factor(x: Int) -> tuple[Int, int]:
     return (x.args[0], x.args[1]) if _is(x, "mul") and isinstance(x.args[1], int) else (x, 1)
 
 
+def _masked(x: Int) -> tuple[Int, int]:
+    """`x` as a value and a constant."""
+    return (x.args[0], x.args[1]) if _is(x, "and") and isinstance(x.args[1], int) else (x, -1)
+
+
 def _terms(x: Int) -> list[Int]:
     return [term for arg in x.args for term in _terms(arg)] if _is(x, "add") else [x]
 
@@ -174,6 +179,9 @@ def _bitwise(op: str) -> Callable[[Int, Int], Int]:
         ranges = bounds(x), bounds(y)
         ones = (1 << max(max(hi, ~lo) for lo, hi in ranges).bit_length()) - 1
         unsigned = [hi for lo, hi in ranges if lo >= 0]
+        (word, mask), (other, other_mask) = _masked(x), _masked(y)
+        if op == "or" and same(word, other):
+            return word & (mask | other_mask)
         if op != "and":
             return x if same(y, 0) else node(op, (x, y), 0 if len(unsigned) == 2 else ~ones, ones)
         if isinstance(y, int) and x.lo >= 0 and ~y & ((1 << x.hi.bit_length()) - 1) == 0:
