@@ -173,9 +173,9 @@ def draw_through(interface, screen, src, mode, sprites, options):
         screen.draw(onto)
 
 
-def check_draw(number, settings=20):
+def check_draw(number, settings=20, chosen=None):
     rng = np.random.default_rng([2, number])
-    chosen = setting(number % settings)
+    chosen = chosen or setting(number % settings)
     options, size = options_for(rng, chosen), some_size(rng)
     memory = restrided(rng, reference.noise(rng, (size[1] + 2, size[0] + 2), chosen.format))
     screen, before = ib.Surface(memory[1:-1, 1:-1], chosen.format), memory.copy()

@@ -11,6 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import inkblit as ib
+from inkblit.engines import find_mode
+from inkblit.formats import NAMED
 from tests import draws, reference
 
 WHITE, BLACK = 0xFFFFFFFF, 0xFF000000
@@ -59,6 +61,13 @@ def test_equals_the_plain_reference(data, formats, mode, position, flip_x, flip_
 def test_random_draws_through_every_interface(first):
     for number in range(first, first + 100):
         draws.check_draw(number)
+
+
+@pytest.mark.parametrize(("mode", "format"), [("directdraw.copy", "xrgb8888"), ("exact.over", "rgb565")])
+def test_random_plain_copies_which_skip_the_kernel(mode, format):
+    plain = draws.Setting(find_mode(mode), NAMED[format], NAMED[format], False, {}, [], [])
+    for number in range(500):
+        draws.check_draw(number, chosen=plain)
 
 
 def test_random_draws_on_threads(always_threads):
@@ -234,15 +243,21 @@ def test_no_temporary_of_the_image_size(how):
     assert peak < left.pixels.nbytes // 20
 
 
+@pytest.mark.parametrize("mode", ["kirikiri.additive", "directdraw.copy"])
 @pytest.mark.parametrize("upside_down", [False, True])
 @pytest.mark.parametrize("shift", [(0, 0), (1, 0), (-1, 0), (5000, 0), (-5000, 0), (0, 1), (0, -1), (-3, 2), (3, -2)])
-def test_scrolling_needs_no_copy(shift, upside_down):
-    pixels = reference.noise(np.random.default_rng(0), (6, 11_000), "argb8888")
+def test_scrolling_needs_no_copy(shift, upside_down, mode):
+    pixels = reference.noise(np.random.default_rng(0), (12, 11_000), "argb8888")
     screen = ib.Surface(pixels[::-1] if upside_down else pixels)
+    screen.blit(screen, shift, mode)  # compiles
     expected = screen.copy()
-    reference.blit(expected, reference.Picture.of(screen), "kirikiri.additive", shift)
-    screen.blit(screen, shift, "kirikiri.additive")
+    reference.blit(expected, reference.Picture.of(screen), mode, shift)
+    tracemalloc.start()
+    screen.blit(screen, shift, mode)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
     assert np.array_equal(screen.pixels, expected.pixels)
+    assert peak < pixels.nbytes // 20
 
 
 @pytest.mark.parametrize("dtype", [np.uint8, np.uint16, np.uint32])

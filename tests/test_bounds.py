@@ -20,6 +20,7 @@ needs_mprotect = pytest.mark.skipif(sys.platform == "win32", reason="uses mprote
         ("exact.over", "xrgb8888", "argb8888"),
         ("kirikiri.ps_soft_light", "rgb565", "argb8888"),
         ("directdraw.alpha5", "rgb565", "rgb565"),
+        ("exact.over", "rgb565", "rgb565"),  # a plain copy, which is fetched in place
     ],
 )
 def test_between_unreadable_pages(setting, tmp_path):

@@ -7,8 +7,7 @@ import numpy as np
 import pytest
 
 import inkblit as ib
-from inkblit.drawing import sprites
-from inkblit.kernels import schedule
+from inkblit.drawing import sprites, strokes
 from tests import reference
 
 WHITE = 0xFFFFFFFF
@@ -30,7 +29,7 @@ def drawn(src, mode="directdraw.copy", size=None, **options):
 
 @pytest.mark.parametrize("dtype", [np.int16, np.int64, np.float32, np.float64])
 def test_a_crowd_equals_one_blit_at_a_time(dtype, always_threads, monkeypatch):
-    monkeypatch.setattr(schedule, "CHUNK", 300)
+    monkeypatch.setattr(strokes, "CHUNK", 300)
     monkeypatch.setattr(sprites, "CHUNK", 1000)
     rng, atlas, count = np.random.default_rng(1), picture((128, 128)), 2500
     particles = rng.uniform(-60, 700, (count, 5)).astype(dtype)
@@ -247,6 +246,38 @@ def test_right_angles_are_exact(quarters):
     sprite = picture((7, 4))
     expected = np.rot90(sprite.pixels, quarters).repeat(3, 0).repeat(3, 1)
     assert drawn(ib.Affine.rotozoom(sprite, 90 * quarters, 3)) == expected.tolist()
+
+
+@pytest.mark.parametrize("mode", ["directdraw.copy", "exact.over"])
+@pytest.mark.parametrize("wrap", [False, True])
+@pytest.mark.parametrize("matrix", [[[60, -250, 9000], [250, 60, -7000]], [[250, -60, -5000], [60, 250, 900]]])
+def test_steep_and_shallow_paths_through_a_large_texture(matrix, wrap, mode):
+    texture, size = picture((1024, 600)), (301, 70)
+    screen, expected = picture(size, 1), picture(size, 1)
+    screen.blit(ib.Affine(texture, matrix, size, wrap=wrap, fraction_bits=8), mode=mode)
+    reference.blit(expected, reference.affine(texture, matrix, size, wrap, 8), mode)
+    assert np.array_equal(screen.pixels, expected.pixels)
+
+
+@pytest.mark.parametrize(
+    ("bits", "dtype", "column", "number"),
+    [
+        (None, float, 0, np.nan),
+        (None, float, 1, -(2**20) - 0.5),
+        (None, np.int64, 2, 2**36 + 1),
+        (8, np.int64, 0, 2**28 + 1),
+        (24, np.int64, 2, -(2**60) - 1),
+        (0, np.int64, 2, -(2**63)),
+        (0, np.uint64, 2, 2**64 - 1),
+    ],
+)
+def test_a_matrix_past_the_limits_is_refused_and_the_old_one_stays(bits, dtype, column, number):
+    view = ib.Affine(picture((3, 2)), np.eye(2, 3, dtype=dtype), (3, 2), fraction_bits=bits)
+    before, matrices = drawn(view), np.ones((2, 2, 3), dtype)
+    matrices[1, 1, column] = number
+    with pytest.raises(ValueError, match=r"finite, with steps up to 2\*\*20"):
+        view.matrix = matrices
+    assert drawn(view) == before
 
 
 def test_an_affine_view_wraps_or_leaves_holes():

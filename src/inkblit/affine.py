@@ -6,16 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from inkblit.drawing.buffers import address
 from inkblit.drawing.raster import Raster
 from inkblit.kernels import records
+from inkblit.kernels.matrices import OFFSET_BITS, REAL, STEP_BITS, fill_matrices
 from inkblit.kernels.records import FRACTION_BITS
 from inkblit.options import whole_number
 from inkblit.surface import Surface
 from inkblit.viewport import Viewport, checked_surface
-
-_LIMITS = np.array([1 << 20, 1 << 20, 1 << 36])
-"""In source pixels. With them, no position in a view can overflow 64 bits."""
-_CENTRED = np.array([[1, 0, 0.5], [0, 1, 0.5], [0, 0, 1]]) * (1 << FRACTION_BITS)
 
 
 class Affine(Viewport):
@@ -31,7 +29,7 @@ class Affine(Viewport):
         self, src: Surface, matrix: Any, size: tuple[int, int], *, wrap: bool = False, fraction_bits: int | None = None
     ) -> None:
         super().__init__(checked_surface("src", src), size, wrap, ("affine",))
-        self._bits = None if fraction_bits is None else whole_number("fraction_bits", fraction_bits, 0, FRACTION_BITS)
+        self._bits = REAL if fraction_bits is None else whole_number("fraction_bits", fraction_bits, 0, FRACTION_BITS)
         self._fixed = np.zeros((self._size[1], 2, 3), np.int64)
         self.matrix = matrix
 
@@ -53,23 +51,18 @@ class Affine(Viewport):
 
     @matrix.setter
     def matrix(self, matrix: Any) -> None:
-        values, in_fixed_point = np.array(matrix), self._bits is not None
-        if values.dtype.kind not in ("iu" if in_fixed_point else "iuf") or values.shape not in (
-            (2, 3),
-            self._fixed.shape,
-        ):
+        values, real, lines = np.array(matrix), self._bits == REAL, self._fixed.shape
+        if values.dtype.kind not in ("iuf" if real else "iu") or values.shape not in ((2, 3), lines):
             raise ValueError(
-                f"matrix must be (2, 3) or {self._fixed.shape} {'integers' if in_fixed_point else 'numbers'}, "
+                f"matrix must be (2, 3) or {lines} {'numbers' if real else 'integers'}, "
                 f"not {values.dtype} of shape {values.shape}"
             )
-        scale = 1 << (self._bits or 0)
-        if not (np.abs(values, dtype=np.float64) <= _LIMITS * scale).all():
-            raise ValueError("matrix must be finite, with steps up to 2**20 pixels and offsets up to 2**36")
-        if in_fixed_point:
-            fixed = values.astype(np.int64) * ((1 << FRACTION_BITS) // scale)
-        else:
-            fixed = np.rint(values @ _CENTRED).astype(np.int64)
-        self._fixed.reshape(-1, 6)[...] = fixed.reshape(-1, 6)
+        given = np.minimum(values, np.uint64(1 << 62)) if values.dtype.kind == "u" else values
+        given = np.ascontiguousarray(given, np.float64 if real else np.int64)
+        if not fill_matrices.call(address(self._fixed), lines[0], address(given), given.size // 6, self._bits):
+            raise ValueError(
+                f"matrix must be finite, with steps up to 2**{STEP_BITS} pixels and offsets up to 2**{OFFSET_BITS}"
+            )
         values.flags.writeable = False
         self._matrix = values
 

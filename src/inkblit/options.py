@@ -10,7 +10,7 @@ REQUIRED: Any = "required"
 
 
 def whole_number(name: str, value: Any, lo: int, hi: int, span: str = "") -> int:
-    is_integer = isinstance(value, int | np.integer | np.bool)
+    is_integer = isinstance(value, (int, np.integer, np.bool))
     if is_integer and lo <= int(value) <= hi:
         return int(value)
     error = ValueError if is_integer else TypeError

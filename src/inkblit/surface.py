@@ -143,8 +143,9 @@ class Surface(Source):
                     u, v, width, height = geometry.area_in(source, area)
             if not (type(x) is type(y) is int):
                 x, y = geometry.point(position)
-            if source.apart_from == target.serial and target.pixels.flags.writeable:
-                ink = remembered_ink(mode, target.kind, source.kind, flip_x, flip_y, **options)
+            as_before = source.apart_from == target.serial and target.pixels.flags.writeable
+            if kind := source.kind if as_before else source.kind_towards(self._target(), flip_x or flip_y):
+                ink = remembered_ink(mode, target.kind, kind, flip_x, flip_y, **options)
                 changed: Rect = draw_sprite.call(target.at, source.at, ink.at, x, y, u, v, width, height, ONLY_IF_SMALL)
                 return changed or draw_apart(target, source, ink, x, y, geometry.area_in(source, area))
         except (AttributeError, TypeError, ValueError, OverflowError):

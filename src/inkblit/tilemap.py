@@ -73,7 +73,7 @@ class Tilemap(Viewport):
         if len(shape) != 2 or 0 in shape:
             raise ValueError(f"map has shape {shape}, but must be (rows, columns) with at least one cell")
         whole_map = (shape[1] * width, shape[0] * height)
-        super().__init__(tiles, whole_map if size is None else size, wrap, ("tiled", width))
+        super().__init__(tiles, whole_map if size is None else size, wrap, ("tiled", width, height))
         self._ranges = {
             "tile": (-1, (sheet_width // width) * (sheet_height // height) - 1),
             "flip_x": (0, 1),
@@ -113,5 +113,5 @@ class Tilemap(Viewport):
         y, x = np.ogrid[: inner.height : height, : inner.width : width]
         origins, cells = image.address + y * image.pitch + x * image.step, Packed(describe(self._cells))
         scroll = [row.ctypes.data for row in self._scroll]
-        record = Tiles(inner.at, origins.ctypes.data, origins.size, height, cells.at, scroll[0], scroll[1], self._wrap)
+        record = Tiles(inner.at, origins.ctypes.data, origins.size, cells.at, scroll[0], scroll[1], self._wrap)
         return record, (origins, cells)

@@ -15,6 +15,8 @@ from inkblit.mode import Mode
 from inkblit.options import Number, Pair
 from inkblit.recipe import VARYING
 
+_SINGLE_VALUES = {bool, int, str}
+
 
 class Manner:
     """A call's options, apart from any source or destination. With `count`, some may be one for each sprite."""
@@ -26,21 +28,26 @@ class Manner:
         self._flips, self._options = (flip_x, flip_y), options
         self.planes: dict[str, Pixels] = {}
         self.columns: dict[str, Pixels] = {}
-        if not {type(flip_x), type(flip_y), *map(type, options.values())} <= {bool, int, str}:
-            self._take_arrays({"flip_x": flip_x, "flip_y": flip_y, **options}, count)
+        if not {type(flip_x), type(flip_y), *map(type, options.values())} <= _SINGLE_VALUES:
+            given = {"flip_x": flip_x, "flip_y": flip_y, **options}
+            for name, value in given.items():
+                if type(value) not in _SINGLE_VALUES:
+                    given[name] = self._take(name, value, count)
+            self._flips, self._options = (given.pop("flip_x"), given.pop("flip_y")), given
 
-    def _take_arrays(self, given: dict[str, Any], count: int | None) -> None:
-        self.planes = {name: given[name] for name in PLANES if isinstance(given.get(name), np.ndarray)}
-        for name, value in given.items():
-            option = STYLE_OPTIONS.get(name) or self.mode.options.get(name)
-            value = list(value) if isinstance(value, Iterator) else value
-            is_many = isinstance(value, list | tuple | range) or (hasattr(value, "shape") and value.shape != ())
-            if count is not None and is_many and isinstance(option, Number) and not isinstance(option, Pair):
-                self.columns[name] = _column(option, value, count)
-            elif is_many and name not in self.planes:
-                given[name] = tuple(value)  # a key or weights, safe from later changes
-        given |= dict.fromkeys([*self.planes, *self.columns], VARYING)
-        self._flips, self._options = (given.pop("flip_x"), given.pop("flip_y")), given
+    def _take(self, name: str, value: Any, count: int | None) -> Any:
+        """Keep a plane or a column. Returns what an `Ink` is given for the option."""
+        if name in PLANES and isinstance(value, np.ndarray):
+            self.planes[name] = value
+            return VARYING
+        many = list(value) if isinstance(value, Iterator) else value
+        if not (isinstance(many, (list, tuple, range)) or getattr(many, "shape", ()) != ()):
+            return value
+        option = STYLE_OPTIONS.get(name) or self.mode.options.get(name)
+        if count is None or not isinstance(option, Number) or isinstance(option, Pair):
+            return tuple(many)  # a key or weights, safe from later changes
+        self.columns[name] = _column(option, many, count)
+        return VARYING
 
     def ink(self, target: Kind, source: Kind) -> Ink:
         return ink_for(self.mode, target, source, self._options, *self._flips)
@@ -80,23 +87,22 @@ class Brush:
             self._styles = np.tile(np.array(ink.style, np.uint32), (count, 1))
             for name, column in manner.columns.items():
                 self._styles[:, [*STYLE_OPTIONS, *ink.recipe.slots].index(name)] = column
-        self._planes = {
-            name: _plane(name, plane, target, name == "priority_plane" and bool(ink.marks))
-            for name, plane in manner.planes.items()
-        }
-        self._plane_records = {name: Packed(describe(plane)) for name, plane in self._planes.items()}
+        self._planes: dict[str, tuple[Pixels, Packed]] = {}
+        for name, given in manner.planes.items():
+            plane = _plane(name, given, target, name == "priority_plane" and bool(ink.marks))
+            self._planes[name] = plane, Packed(describe(plane))
 
     @property
     def is_live(self) -> bool:
         """Whether it will see later changes to its planes, as it does unless it had to copy one."""
-        return all(np.may_share_memory(self._planes[name], plane) for name, plane in self.manner.planes.items())
+        return all(np.may_share_memory(self._planes[name][0], plane) for name, plane in self.manner.planes.items())
 
     def record(self, source: Raster) -> records.Brush:
         """For its source, or a copy of that. It compiles whatever is not compiled yet."""
         styles = (self.ink.style_record.at, 0)
         if self._styles is not None:
             styles = (address(self._styles), self._styles.strides[0])
-        planes = {name: record.at for name, record in self._plane_records.items()}
+        planes = {name: record.at for name, (_, record) in self._planes.items()} if self._planes else {}
         return records.Brush(self.ink.at, source.at, *styles, **planes)
 
 
@@ -120,8 +126,8 @@ def _plane(name: str, plane: Pixels, target: Raster, written: bool) -> Pixels:
 
 def check_written_planes(brushes: Sequence[Brush]) -> None:
     """Bands run in no set order, so a plane that is being written may be read only at the pixel being drawn."""
-    planes = (brush.manner.planes["priority_plane"] for brush in brushes if brush.ink.marks)
-    for written in {id(plane): plane for plane in planes}.values():
+    planes = {id(plane := brush.manner.planes["priority_plane"]): plane for brush in brushes if brush.ink.marks}
+    for written in planes.values():
         for brush in brushes:
             others = [plane for plane in brush.manner.planes.values() if not same_view(plane, written)]
             if brush.source.shares_memory(written) or any(overlap(other, written) for other in others):

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from inkblit.formats import NAMED, Format, find_format
 
 Pixels = NDArray[Any]
+_word_at, _HEADER_BYTES = ctypes.c_size_t.from_address, object.__basicsize__
 
 
 def packed_array(role: str, pixels: Any) -> Pixels:
@@ -46,12 +47,14 @@ def check_writable(pixels: Pixels, role: str = "the destination") -> None:
 
 def overlap(first: Pixels, second: Pixels) -> bool:
     """Whether two arrays may share a byte. Views that only lie side by side do not."""
+    if first is second:
+        return first.size > 0
     return bool(np.may_share_memory(first, second) and np.may_share_memory(first, second, max_work=1000))  # type: ignore[arg-type]
 
 
 def address(array: Pixels) -> int:
     """`array.ctypes.data`, in a quarter of the time: in NumPy's C interface it follows the object's header."""
-    return ctypes.c_size_t.from_address(id(array) + object.__basicsize__).value
+    return _word_at(id(array) + _HEADER_BYTES).value
 
 
 def same_view(first: Pixels, second: Pixels) -> bool:

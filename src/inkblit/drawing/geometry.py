@@ -1,6 +1,7 @@
 """Check the positions, sizes and rectangles that callers give."""
 
 import math
+import operator
 from typing import Any
 
 import numpy as np
@@ -11,19 +12,21 @@ from inkblit.mode import Mode
 
 
 def _parts(name: str, value: Any, shape: str) -> tuple[Any, ...]:
-    parts = tuple(value) if np.iterable(value) and not isinstance(value, str | bytes) else ()
+    is_sequence = type(value) is tuple or (np.iterable(value) and not isinstance(value, str | bytes))
+    parts = tuple(value) if is_sequence else ()
     if len(parts) != shape.count(",") + 1:
         raise TypeError(f"{name} must be {shape}, not {value!r}")
     return parts
 
 
 def _integers(name: str, value: Any, shape: str) -> tuple[int, ...]:
-    parts = _parts(name, value, shape)
-    if not all(isinstance(part, int | np.integer) for part in parts):
-        raise TypeError(f"{name} must be {shape} in whole pixels, not {value!r}")
-    if min(parts[-2:]) < 0:
+    try:
+        parts = tuple(map(operator.index, _parts(name, value, shape)))
+    except TypeError:
+        raise TypeError(f"{name} must be {shape} in whole pixels, not {value!r}") from None
+    if parts[-1] < 0 or parts[-2] < 0:
         raise ValueError(f"{name} {value!r} has a negative width or height")
-    return tuple(map(int, parts))
+    return parts
 
 
 def size(value: Any, name: str = "size") -> tuple[int, int]:
@@ -37,7 +40,9 @@ def rectangle(name: str, value: Any) -> Rect:
 
 
 def _coordinate(value: Any, position: Any) -> int:
-    if isinstance(value, float | np.floating):
+    if type(value) is int and -FAR <= value <= FAR:
+        return value
+    if isinstance(value, (float, np.floating)):
         if not math.isfinite(value):
             raise ValueError(f"position {position!r} is not finite")
         value = math.floor(value)
@@ -48,7 +53,7 @@ def _coordinate(value: Any, position: Any) -> int:
 
 def point(position: Any) -> tuple[int, int]:
     """Whole coordinates, rounded down."""
-    if isinstance(position, str | Mode):
+    if isinstance(position, (str, Mode)):
         raise TypeError(f"position must be (x, y), not {position!r}: a mode comes third, or as mode=")
     x, y = _parts("position", getattr(position, "topleft", position), "(x, y)")  # as pygame takes a Rect
     return _coordinate(x, position), _coordinate(y, position)

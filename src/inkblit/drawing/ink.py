@@ -7,7 +7,7 @@ from typing import Any
 
 from inkblit.drawing.raster import ROWS, Key, Kind
 from inkblit.engines import find_mode
-from inkblit.kernels import fetchers, palette, planes, sampling
+from inkblit.kernels import fetchers, palette, planes, sampling, tiles
 from inkblit.kernels.bands import THREADS, draw_bands
 from inkblit.kernels.jit import Routine
 from inkblit.kernels.records import MAX_COLORS, Packed, Style, Tools
@@ -33,7 +33,7 @@ PLANES = ("mask", "priority_plane")
 
 _FETCHERS: dict[str, Callable[..., Routine]] = {
     "strided": fetchers.strided,
-    "tiled": fetchers.tiled,
+    "tiled": tiles.tiled,
     "scaled": fetchers.scaled,
     "affine": sampling.affine,
 }
@@ -57,10 +57,13 @@ class Ink:
         self.planes = [name for name in PLANES if _is_given(name, options.pop(name, None))]
         (self.marks,) = Number("write_priority", 0, 1).check(options.pop("write_priority", False))
         self._check_together(looks)
-        self.effort = 4 if self.indexed or {source.layout[0], target.layout[0]} & {"affine", "strided"} else 1
+        slow = self.indexed or {source.layout[0], target.layout[0]} & {"affine", "strided", "tiled"}
+        self.effort = 0 if source.layout == ("shifted",) else 4 if slow else 1
 
         key = options.pop("key", None) if self.indexed else options.get("key")
         self.recipe, numbers = settle(find_mode(mode), target.format, source.format, options)
+        self.likeness = (self.recipe.mode.name, source, *self.planes)
+        """Draws that have this in common go at much the same pace."""
         self.key = None if key is None else source_key(source, key)
         self.style = (*style, *(number & 0xFFFFFFFF for number in numbers))
         self.style_record = Packed(self.style, "I")
@@ -84,7 +87,7 @@ class Ink:
 
     def _tools(self) -> Tools:
         source, (layout, *arguments) = self.source, self.source.layout
-        skips_clear = kernel_for(self.recipe).skips_clear
+        _, skips_clear, copies = kernel_for(self.recipe)
         has_holes = (self.indexed or layout in _WITH_HOLES) and not self.recipe.mode.overwrites
         holes = has_holes and not skips_clear  # a hole is fetched as a pixel of 0
         kernel = kernel_for(replace(self.recipe, covered=True) if holes or self.planes else self.recipe)
@@ -93,7 +96,7 @@ class Ink:
         )
 
         if layout == "shifted":
-            return tools._replace(painter=paint_shifted.address)
+            return tools._replace(painter=paint_shifted.address, copies=copies)
         if layout not in ("rows", "solid"):
             tools = tools._replace(fetch=_FETCHERS[layout](source.size, *arguments).address)
         elif self.indexed or self.marks or ("flip_x" in self.flips and layout == "rows"):
@@ -101,9 +104,11 @@ class Ink:
         reads_a_block = layout == "solid" and self.recipe.reads_source
         if tools.fetch or self.planes or reads_a_block or self.target.layout != ROWS:
             by_table = self.indexed and layout == "rows" and not self.flips
+            can_fetch_in_place = tools.fetch != 0 and self.target.layout == ROWS and not (self.indexed or self.planes)
             size, (key_low, key_high) = source.format.bits // 8, self.key or (1, 0)
             tools = tools._replace(
                 painter=paint_staged.address,
+                copies=copies and can_fetch_in_place,
                 expand=palette.expand.address if self.indexed else 0,
                 fetch_by_table=palette.fetch_by_table.address if by_table else 0,
                 mark=planes.marker(size).address if self.marks else 0,

@@ -70,6 +70,14 @@ class Raster:
         self.apart_from = target.serial
         return False
 
+    def kind_towards(self, target: "Raster", flipped: bool) -> Kind | None:
+        """The kind that it can be drawn on `target` as, or `None` if that needs a copy."""
+        if not self.reads(target):
+            return self.kind
+        alike = (self.image.pitch, self.image.size) == (target.image.pitch, target.image.size)
+        only_moves = alike and not flipped and self.kind.layout == target.kind.layout == ROWS
+        return kind_of(self.format, self.image.size, ("shifted",)) if only_moves else None
+
     def detached(self, area: Rect) -> tuple["Raster", Rect]:
         """A source with its own copy of `area`, and where the area is in it."""
         u, v, width, height = area

@@ -9,18 +9,18 @@ from inkblit.drawing.brush import Brush, check_written_planes
 from inkblit.drawing.buffers import Pixels, address
 from inkblit.drawing.geometry import clip
 from inkblit.drawing.ink import Ink
-from inkblit.drawing.raster import ROWS, Raster, Rect, kind_of
+from inkblit.drawing.raster import Raster, Rect
 from inkblit.kernels import records, threads
-from inkblit.kernels.bands import ALONE, draw_sprite
+from inkblit.kernels.bands import draw_sprite
 from inkblit.kernels.records import SPRITE_BYTES, Packed
-from inkblit.kernels.schedule import draw_stack, plan_crowd
+from inkblit.kernels.schedule import CHUNK, Pass
 
 
 def draw_apart(target: Raster, source: Raster, ink: Ink, x: int, y: int, area: Rect) -> Rect:
     """One sprite, with no planes, from a source that does not read its destination."""
     changed = clip(target.width, target.height, x, y, area[2], area[3])
     args = (target.at, source.at, ink.at, x, y, *area)
-    threads.run(draw_sprite, args, (ink.recipe.mode, source.kind), changed[2] * changed[3] * ink.effort)
+    threads.run(draw_sprite, args, ink.likeness, changed[2] * changed[3] * ink.effort)
     return changed
 
 
@@ -32,34 +32,20 @@ def draw_layers(target: Raster, layers: Sequence[tuple[Raster, Ink]]) -> None:
         brushes += records.Brush(ink.at, source.at, ink.style_record.at)
         sprites += records.Sprite(index, 0, 0, 0, *target.area)
     brush_table, sprite_table = Packed(brushes), Packed(sprites, "i")
-    work, kind = target.width * target.height * len(layers), (layers[-1][1].recipe.mode, len(layers))
-    draw_stack(target.image, target.at, brush_table.at, sprite_table.at, len(layers), work, kind)
-
-
-def _only_moves(brush: Brush) -> bool:
-    target, source, manner = brush.target, brush.source, brush.manner
-    alike = (source.image.pitch, source.image.size) == (target.image.pitch, target.image.size)
-    plain = not (manner.planes or manner.columns or brush.ink.flips)
-    return alike and plain and source.kind.layout == target.kind.layout == ROWS
+    Pass(target.at, brush_table.at, sprite_table.at, len(layers), layers[-1][1].likeness).draw()
 
 
 def draw_one(brush: Brush, x: int, y: int, area: Rect, style: int = 0) -> Rect:
     target, source = brush.target, brush.source
     changed = clip(target.width, target.height, x, y, area[2], area[3])
-    if brush.ink.marks:
-        check_written_planes([brush])
+    check_written_planes([brush])
     if not changed[2]:
         return changed
     if source.reads(target):
-        if _only_moves(brush):
-            ink = brush.manner.ink(target.kind, kind_of(source.format, source.image.size, ("shifted",)))
-            draw_sprite.call(target.at, source.at, ink.at, x, y, *area, ALONE)
-            return changed
         # A copy's pixels are side by side where the original's may not be, which suits the same tools.
         source, area = source.detached(area)
     record, sprite = Packed(brush.record(source)), Packed((0, style, x, y, *area), "i")
-    kind, work = (brush.manner.mode, source.kind, *brush.manner.planes), changed[2] * changed[3] * brush.ink.effort
-    draw_stack(target.image, target.at, record.at, sprite.at, 1, work, kind)
+    Pass(target.at, record.at, sprite.at, 1, brush.ink.likeness).draw()
     return changed
 
 
@@ -69,23 +55,29 @@ class Plan:
     def __init__(self, target: Raster, brushes: Sequence[Brush], table: Pixels) -> None:
         self.target, self.brushes, self.table = target, brushes, table
         self._steps: list[Callable[[], object]] = []
+        fields: list[int] = []
+        self_reading = []
         check_written_planes(brushes)
         if not (len(table) and target.width and target.height):
             return
-        self._records = Packed([field for brush in brushes for field in brush.record(brush.source)])
-        self_reading = [index for index, brush in enumerate(brushes) if brush.source.reads(target)]
-        start = 0
+        for index, brush in enumerate(brushes):
+            fields += brush.record(brush.source)
+            if brush.source.reads(target):
+                self_reading.append(index)
+        self._records, start = Packed(fields), 0
         for row in np.flatnonzero(np.isin(table[:, 0], self_reading)).tolist() if self_reading else ():
-            self._add_crowd(start, row)
+            self._add_passes(start, row)
             index, style, x, y, u, v, width, height = table[row].tolist()
             self._steps.append(partial(draw_one, brushes[index], x, y, (u, v, width, height), style))
             start = row + 1
-        self._add_crowd(start, len(table))
+        self._add_passes(start, len(table))
 
-    def _add_crowd(self, start: int, end: int) -> None:
-        first, target = self.brushes[0], self.target
-        kind, sprites = (first.manner.mode, first.source.kind), address(self.table) + start * SPRITE_BYTES
-        self._steps += plan_crowd(target.image, target.at, self._records.at, sprites, end - start, kind)
+    def _add_passes(self, start: int, end: int) -> None:
+        for first in range(start, end, CHUNK):
+            sprites, count = address(self.table) + first * SPRITE_BYTES, min(CHUNK, end - first)
+            self._steps.append(
+                Pass(self.target.at, self._records.at, sprites, count, self.brushes[0].ink.likeness).draw
+            )
 
     def draw(self) -> None:
         for step in self._steps:

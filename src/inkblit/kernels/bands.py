@@ -44,7 +44,7 @@ def draw_bands(job_at: int, start: int, end: int, taken: int) -> None:
         top = job.top + band * job.rows
         bottom = min(top + job.rows, job.bottom)
         for first in range(0, job.length, GROUP):
-            chosen = sprites_in_band(job.reach + 2 * first, band) if job.reach else (1 << job.length) - 1
+            chosen = sprites_in_band(job.reach + 2 * first, band) if job.reach else 1
             while chosen:
                 sprite_at = job.sprites + SPRITE_BYTES * (first + lowest_bit(chosen))
                 brush_at = job.brushes + BRUSH_BYTES * read(Sprite, sprite_at).brush

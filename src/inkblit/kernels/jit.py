@@ -78,8 +78,9 @@ class Entry(Compiled):
 
     def loaded(self) -> Callable[..., Any]:
         # This skips Numba's dispatcher, which would double a small blit's time.
-        self.call = cast(Callable[..., Any], (self._result or self.load()).entry_point)
-        return self.call
+        entry_point: Callable[..., Any] = (self._result or self.load()).entry_point
+        self.call = entry_point
+        return entry_point
 
 
 class Routine(Compiled):

@@ -164,8 +164,10 @@ def prefetch(typing: Any, address: Any) -> Any:
 
 @primitive
 def copy_bytes(typing: Any, to: Any, source: Any, size: Any) -> Any:
+    """They may overlap."""
+
     def codegen(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) -> Value:
-        cgutils.raw_memcpy(builder, *(_pointer(builder, address, I8, 0) for address in args[:2]), args[2], 1)
+        cgutils.raw_memmove(builder, *(_pointer(builder, address, I8, 0) for address in args[:2]), args[2], 1)
         return context.get_dummy_value()
 
     return types.void(types.int64, types.int64, types.int64), codegen

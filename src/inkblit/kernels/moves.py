@@ -17,6 +17,8 @@ from inkblit.lanes.emit import Value, shuffle, splat
 
 HOLE = 0x7F000000
 """A widened index that is past the end of any palette."""
+IN_PLACE = -1
+"""In place of a cover: pixels are fetched straight onto the destination, so holes are left as they are."""
 
 
 def fetched_size(size: int) -> int:
@@ -114,13 +116,19 @@ def copier(size: int) -> Callable[..., None]:
 
 @functools.cache
 def hole_maker(size: int) -> Callable[[int, int, int, int], None]:
-    """`make_holes(block, cover, start, count)` marks pixels of a block as not to be drawn."""
+    """`make_holes(to, cover, start, count)` marks fetched pixels as not to be drawn.
+
+    `cover` is the address of a byte for each pixel of the block, in which these come at `start`. It may
+    instead be 0, for none, or `IN_PLACE`.
+    """
     word, hole = np.uint16 if size == 2 else np.uint32, HOLE if size == 1 else 0
 
     @named(f"make_holes_of_{size}")
-    def make_holes(block: int, cover: int, start: int, count: int) -> None:
-        for i in range(start, start + count):
-            view(block, word)[i] = hole
+    def make_holes(to: int, cover: int, start: int, count: int) -> None:
+        if cover == IN_PLACE:
+            return
+        for i in range(count):
+            view(to, word)[i] = hole
         if cover:
             fill_bytes(cover + start, count, 0)
 

@@ -58,7 +58,4 @@ def paint(target_at: int, target: Image, loaded: Loaded, sprite_at: int, box: Bo
     u, v = source_point(sprite, style, left, top)
     dst, src = address_of(target, left, top), address_of(source, u, v)
     pitch, numbers = -source.pitch if style.flip_y else source.pitch, style_at + STYLE_BYTES
-    width, height = right - left, bottom - top
-    if target.pitch == width * target.size and pitch == width * source.step:  # one long row has only one end
-        width, height = width * height, 1
-    call(loaded.kernel, (width, height, dst, src, target.pitch, pitch, numbers, 0, 0, rows_ahead * pitch))
+    call(loaded.kernel, (right - left, bottom - top, dst, src, target.pitch, pitch, numbers, 0, 0, rows_ahead * pitch))

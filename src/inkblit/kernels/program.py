@@ -51,6 +51,8 @@ def _by_bytes(recipe: Recipe, words: Words, known_alpha: Mapping[str, int], lane
         return recipe.paint(words, view)
 
     def join(values: list[Int]) -> Int:
+        if isinstance(values[0], Expr) and (values[0].op, values[0].detail) == ("bytes", (0, 1, 2, 3)):
+            return values[0].args[0]
         return node("join", tuple(values), 0, 0xFFFFFFFF)
 
     passes = [run(channel_of_byte[start :: 4 // lanes]) for start in range(4 // lanes)]
@@ -74,9 +76,9 @@ class Case(NamedTuple):
     result: Int
     lane_bits: int
 
-    @property
-    def changes_nothing(self) -> bool:
-        return isinstance(self.result, Expr) and self.result.op == "input" and self.result.detail == "dst"
+    def gives(self, name: str) -> bool:
+        """Whether the result is that input, unchanged."""
+        return isinstance(self.result, Expr) and self.result.op == "input" and self.result.detail == name
 
     @property
     def cost(self) -> float:
@@ -126,7 +128,8 @@ class Program:
                     self.cases.insert(0, shortcut)
         if recipe.covered:
             self.cases.insert(0, Case({"cover": 0}, words["dst"], 32))
-        self.skips_clear = any(case.known_alpha == {"src": 0} and case.changes_nothing for case in self.cases)
+        self.skips_clear = any(case.known_alpha == {"src": 0} and case.gives("dst") for case in self.cases)
+        self.copies = self.cases[-1].gives("src") and recipe.format.bits == recipe.src_format.bits
 
     @property
     def digest(self) -> str:

@@ -11,7 +11,7 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from inkblit.kernels.jit import Entry
+from inkblit.kernels.jit import inlined
 from inkblit.kernels.memory import I8, I64, load_at, primitive, read, view
 from inkblit.kernels.records import SPRITE_BYTES, Sprite
 from inkblit.lanes.emit import Value, splat
@@ -26,7 +26,7 @@ def reach_bytes(length: int) -> int:
     return 2 * (length + -length % GROUP)
 
 
-@Entry
+@inlined
 def measure_reach(table: int, length: int, width: int, height: int, band_rows: int, reach: int) -> int:
     """Fill the zeroed `reach`. Returns the work, in pixels."""
     per_row, work = 1 / band_rows, 0

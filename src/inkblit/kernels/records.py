@@ -25,7 +25,6 @@ class Tiles(NamedTuple):
     origins: int
     """The address of each tile's first pixel, as int64."""
     tile_count: int
-    tile_height: int
     cells: int
     """The address of an `Image` of `Cell`s."""
     scroll_x: int
@@ -84,9 +83,11 @@ class Tools(NamedTuple):
     draw_bands: int
     threads: int
     effort: int
-    """Roughly what a pixel costs, beside one that is blended straight from its source."""
+    """Roughly what a pixel costs, beside one that is blended straight from its source. 0 keeps threads away."""
     painter: int = 0
     """A routine that takes over where the kernel cannot run straight from source to destination."""
+    copies: int = 0
+    """Whether the kernel would only copy, so that the painter can put pixels in place without it."""
     uses_runs: int = 0
     run_painter: int = 0
     """The painter that `paint_runs` hands each run to."""
@@ -150,7 +151,7 @@ class Job(NamedTuple):
     rows: int
     """In a band."""
     reach: int
-    """Which bands each sprite reaches. If it is 0, there are only a few, and each band tries them all."""
+    """Which bands each sprite reaches. If it is 0, there is one sprite, and it reaches them all."""
     work: int
     """In pixels."""
 
@@ -158,9 +159,11 @@ class Job(NamedTuple):
 NARROW: tuple[type, ...] = (Cell, Style, Sprite)
 """The records of 32-bit fields. The others have 64."""
 
+CELL_BYTES = 4 * len(Cell._fields)
 STYLE_BYTES = 4 * len(Style._fields)
 SPRITE_BYTES = 4 * len(Sprite._fields)
 BRUSH_BYTES = 8 * len(Brush._fields)
+JOB_BYTES = 8 * len(Job._fields)
 MATRIX_BYTES = 8 * len(Matrix._fields)
 
 FRACTION_BITS = 24

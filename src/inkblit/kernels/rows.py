@@ -62,7 +62,9 @@ def row_loop(program: Program) -> Callable[..., None]:
 
     It asks for the source `ahead` bytes early, which pays only when that is not in any cache.
     """
-    recipe, src_size = program.recipe, program.recipe.src_format.bits // 8
+    recipe = program.recipe
+    dst_size, src_size = recipe.format.bits // 8, recipe.src_format.bits // 8
+    reads_source, covered = recipe.reads_source, recipe.covered
     step = max(8, vector_bytes() * 8 // program.cases[-1].lane_bits)
     # On pixel art and text, a test of each vector's alpha is a coin toss that costs more than a cheap blend.
     # So cheap blends test long runs only.
@@ -87,6 +89,9 @@ def row_loop(program: Program) -> Callable[..., None]:
         ahead: int,
     ) -> None:
         numbers = load_numbers(numbers_at)
+        packed = dst_pitch == width * dst_size and (src_pitch == width * src_size or not reads_source)
+        if packed and (cover_pitch == width or not covered):  # one long row has only one end
+            width, height = width * height, 1
         whole, rest = width & -step, width & (step - 1)
         y = 0 if whole else height
         while y < height:
@@ -117,6 +122,8 @@ class Kernel(NamedTuple):
     routine: Routine
     skips_clear: bool
     """Whether a source pixel of alpha 0 leaves the destination alone."""
+    copies: bool
+    """Whether it only copies the source's words."""
 
 
 _ROUTINES: dict[str, Routine] = {}
@@ -126,4 +133,5 @@ _ROUTINES: dict[str, Routine] = {}
 def kernel_for(recipe: Recipe) -> Kernel:
     """Recipes that trace to the same arithmetic share one routine."""
     program = Program(recipe)
-    return Kernel(_ROUTINES.setdefault(program.digest, Routine(row_loop(program))), program.skips_clear)
+    routine = _ROUTINES.setdefault(program.digest, Routine(row_loop(program)))
+    return Kernel(routine, program.skips_clear, program.copies)

@@ -1,111 +1,86 @@
-"""The fetcher for affine views. It works out a row's offsets in vectors, then loads them one by one."""
+"""The fetcher for affine views. It traces some rows' paths, then loads their pixels one by one."""
 
 import functools
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.core import cgutils
 
 from inkblit.kernels.jit import Routine, inlined, named
-from inkblit.kernels.memory import I8, I32, I64, primitive, read, scratch, store_at, view
+from inkblit.kernels.memory import prefetch, read, scratch, view, write
 from inkblit.kernels.moves import fetched_size, hole_maker, mover
-from inkblit.kernels.records import FRACTION_BITS, MATRIX_BYTES, Affine, Image, Matrix
+from inkblit.kernels.paths import LANES, row_start, trace_row
+from inkblit.kernels.records import FRACTION_BITS, Affine, Image, Matrix
 from inkblit.kernels.staging import BLOCK
-from inkblit.lanes.emit import Value, call_llvm, shuffle, splat
-
-_LANES = 16
-_OFFSET_BYTES = 4 * (BLOCK + _LANES)
-
-_WHOLE_BYTES = [8 * lane + FRACTION_BITS // 8 + byte for lane in range(_LANES) for byte in range(4)]
 
 
-@primitive
-def _write_offsets(typing: Any, to: Any, count: Any, across: Any, down: Any, wraps: Any) -> Any:
-    """An axis is a start, a step and a limit in fixed point, then a mask and the bytes in one whole step.
+class _Line(NamedTuple):
+    """The part of a row that is in the image."""
 
-    If it `wraps` at the limit, the start and the step must be from 0 to below that.
-    """
-    if not isinstance(wraps, types.BooleanLiteral):
-        return None
-    wide, narrow = ir.VectorType(I64, _LANES), ir.VectorType(I32, _LANES)
+    to: int
+    offsets: int
+    length: int
+    ahead: int
 
-    def codegen(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) -> Value:
-        def reduced(value: Value, limit: Value) -> Value:
-            """From below twice the limit to below it."""
-            if not wraps.literal_value:
-                return value
-            return call_llvm(builder, f"llvm.umin.v{_LANES}i64", wide, value, builder.sub(value, limit))
 
-        axes = []
-        for axis in args[2:4]:
-            position, step, limit, mask, stride = (
-                splat(builder, n, _LANES) for n in cgutils.unpack_tuple(builder, axis)
-            )
-            for bit in range(_LANES.bit_length() - 1):  # lane i moves on i steps, and the step doubles up to a vector's
-                share = builder.and_(step, wide([-(lane >> bit & 1) for lane in range(_LANES)]))
-                position, step = reduced(builder.add(position, share), limit), reduced(builder.add(step, step), limit)
-            slot = cgutils.alloca_once_value(builder, position)
-            axes.append((slot, step, limit, builder.trunc(mask, narrow), builder.trunc(stride, narrow)))
-        with cgutils.for_range_slice(builder, I64(0), args[1], I64(_LANES)) as (i, _):
-            offsets = narrow(None)
-            for slot, step, limit, mask, stride in axes:
-                position = builder.load(slot)
-                raw = builder.bitcast(position, ir.VectorType(I8, 8 * _LANES))
-                whole = builder.bitcast(shuffle(builder, raw, raw, _WHOLE_BYTES), narrow)
-                offsets = builder.add(offsets, builder.mul(builder.and_(whole, mask), stride))
-                builder.store(reduced(builder.add(position, step), limit), slot)
-            store_at(builder, builder.add(args[0], builder.mul(i, I64(4))), offsets)
-        return context.get_dummy_value()
-
-    axis = types.UniTuple(types.int64, 5)
-    return types.void(types.int64, types.int64, axis, axis, wraps), codegen
+_LINES, _LINE_BYTES = 16, 8 * len(_Line._fields)
+_LINES_BYTES, _OFFSET_BYTES = _LINES * _LINE_BYTES, 4 * (BLOCK + LANES)
+_CACHED_BYTES, _ROWS_AHEAD = 2 << 20, 8
 
 
 @inlined
-def _steps_inside(start: int, step: int, limit: int, count: int) -> tuple[int, int]:
-    """The range of `i` below `count` for which `start + i * step` is from 0 to below `limit`."""
-    last = start + (count - 1) * step
-    if min(start, last) >= 0 and max(start, last) < limit:
-        return 0, count
-    if max(start, last) < 0 or min(start, last) >= limit:
-        return 0, 0
-    if step < 0:
-        start, step = limit - 1 - start, -step
-    return max(-(start // step), 0), min(-((start - limit) // step), count)
+def _bytes_ahead(transform: Affine, image: Image, x: int, y: int, last_row: int) -> int:
+    """How far on in a large image a later row will read. No CPU foresees a path that slants across memory."""
+    if image.width * image.height * image.size <= _CACHED_BYTES:
+        return 0
+    (_, u, v), (_, next_u, next_v) = row_start(transform, x, y), row_start(transform, x, min(y + _ROWS_AHEAD, last_row))
+    return (next_u - u >> FRACTION_BITS) * image.step + (next_v - v >> FRACTION_BITS) * image.pitch
+
+
+@inlined
+def _strip_width(m: Matrix, image: Image, width: int) -> int:
+    """A steep path through rows that compete for the same sets of the cache is followed a little at a time."""
+    return 16 if image.pitch % 1024 == 0 and abs(m.vx) > abs(m.ux) else width
 
 
 @functools.cache
 def affine(size: int) -> Routine:
     one, make_holes, out = mover(size, 1), hole_maker(size), fetched_size(size)
 
+    @inlined
+    @named(f"load_part_{size}")
+    def load_part(line: _Line, base: int, start: int, end: int) -> None:
+        offsets = view(line.offsets, np.int32)
+        while start + 8 <= end:
+            if line.ahead:
+                prefetch(base + offsets[start] + line.ahead)
+                prefetch(base + offsets[start + 4] + line.ahead)
+            for i in range(8):
+                one(line.to + (start + i) * out, base + offsets[start + i], 0)
+            start += 8
+        for i in range(start, end):
+            one(line.to + i * out, base + offsets[i], 0)
+
     @named(f"fetch_affine_{size}")
-    def fetch(source_at: int, _: int, x: int, y: int, width: int, height: int, block: int, cover: int) -> None:
-        transform, offsets_at = read(Affine, read(Image, source_at).detail), scratch(_OFFSET_BYTES)
-        image, offsets = read(Image, transform.image), view(offsets_at, np.int32)
-        right, bottom = image.width << FRACTION_BITS, image.height << FRACTION_BITS
-        by_masks = right & (right - 1) == 0 and bottom & (bottom - 1) == 0
-        for row in range(height):
-            m, start = read(Matrix, transform.matrices + (y + row) * MATRIX_BYTES), row * width
-            u, v = m.ux * x + m.uy * (y + row) + m.u, m.vx * x + m.vy * (y + row) + m.v
-            first, end = 0, width
-            if not transform.wrap:
-                in_u, in_v = _steps_inside(u, m.ux, right, width), _steps_inside(v, m.vx, bottom, width)
-                first = max(in_u[0], in_v[0])
-                end = max(min(in_u[1], in_v[1]), first)
+    def fetch(
+        source_at: int, _: int, x: int, y: int, width: int, height: int, block: int, to_pitch: int, cover: int
+    ) -> None:
+        window, all_offsets, lines = read(Image, source_at), scratch(_OFFSET_BYTES), scratch(_LINES_BYTES)
+        transform = read(Affine, window.detail)
+        image = read(Image, transform.image)
+        for top in range(0, height, _LINES):
+            count = min(_LINES, height - top)
+            for i in range(count):
+                row, offsets = top + i, all_offsets + 4 * i * width
+                to, (first, end) = block + row * to_pitch, trace_row(transform, image, x, y + row, width, offsets)
                 if end - first < width:
-                    make_holes(block, cover, start, first)
-                    make_holes(block, cover, start + end, width - end)
-            if transform.wrap and not by_masks:
-                across = u % right, m.ux % right, right, -1, image.step
-                down = v % bottom, m.vx % bottom, bottom, -1, image.pitch
-                _write_offsets(offsets_at, end, across, down, True)
-            else:
-                across = u, m.ux, right, image.width - 1 if by_masks else -1, image.step
-                down = v, m.vx, bottom, image.height - 1 if by_masks else -1, image.pitch
-                _write_offsets(offsets_at, end, across, down, False)
-            for i in range(first, end):
-                one(block + (start + i) * out, image.address + offsets[i], 0)
+                    make_holes(to, cover, row * width, first)
+                    make_holes(to + end * out, cover, row * width + end, width - end)
+                ahead = _bytes_ahead(transform, image, x, y + row, window.height - 1)
+                write(lines + i * _LINE_BYTES, _Line(to + first * out, offsets + 4 * first, end - first, ahead))
+            strip = _strip_width(row_start(transform, x, y + top)[0], image, width)
+            for left in range(0, width, strip):
+                for i in range(count):
+                    line = read(_Line, lines + i * _LINE_BYTES)
+                    load_part(line, image.address, left, min(left + strip, line.length))
 
     return Routine(fetch)

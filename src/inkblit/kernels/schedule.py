@@ -1,47 +1,46 @@
 """Cut a table of sprites into bands, and run them."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Hashable
 
 from inkblit.kernels import threads
-from inkblit.kernels.bands import THREADS, draw_job
+from inkblit.kernels.bands import draw_job
+from inkblit.kernels.jit import Entry, inlined
+from inkblit.kernels.memory import read, write
 from inkblit.kernels.reach import GROUP, MAX_BANDS, measure_reach, reach_bytes
-from inkblit.kernels.records import SPRITE_BYTES, Image, Job, Packed
+from inkblit.kernels.records import JOB_BYTES, Brush, Image, Job, Packed, Tools
 
 BAND_BYTES = 512 << 10
 CHUNK = 1 << 15
 """Sprites drawn in one pass, so that every band finds their reach in cache."""
 
 
-def _band_rows(target: Image, at_least: int) -> int:
+@inlined
+def _band_rows(target: Image, length: int, threads: int) -> int:
     """Rows that stay in cache, in a number of bands that threads can share evenly."""
+    # Bands cut small sprites in two, but a few large ones need enough of them to share.
+    at_least = 1 if length > GROUP else 8 * threads
     bands = max(at_least, -(-target.width * target.height * target.size // BAND_BYTES))
-    return -(-target.height // min(-(-bands // THREADS) * THREADS, MAX_BANDS))
+    return -(-target.height // min(-(-bands // threads) * threads, MAX_BANDS))
 
 
-def draw_stack(
-    target: Image, target_at: int, brushes: int, sprites: int, length: int, work: int, kind: Hashable
-) -> None:
-    """A few sprites, fewer than a group."""
-    job = Packed((target_at, brushes, sprites, length, 0, target.height, _band_rows(target, 8 * THREADS), 0, work))
-    threads.run(draw_job, (job.at,), kind, work)
+@Entry
+def plan_job(job_at: int, target_at: int, brushes: int, sprites: int, length: int) -> int:
+    """Write a `Job` and, after it, its reach. Returns the work."""
+    target, tools, reach = read(Image, target_at), read(Tools, read(Brush, brushes).tools), job_at + JOB_BYTES
+    rows = _band_rows(target, length, tools.threads)
+    work: int = measure_reach(sprites, length, target.width, target.height, rows, reach) * tools.effort
+    write(job_at, Job(target_at, brushes, sprites, length, 0, target.height, rows, reach, work))
+    return work
 
 
-class _Crowd:
-    def __init__(self, job: Job, reach: Packed, kind: Hashable) -> None:
-        self._job, self._reach, self._work, self._kind = Packed(job), reach, job.work, kind
+class Pass:
+    """Up to a `CHUNK` of sprites, anywhere on a target that is not empty, ready to draw any number of times."""
 
-    def __call__(self) -> None:
+    __slots__ = ("_job", "_kind", "_work")
+
+    def __init__(self, target_at: int, brushes: int, sprites: int, length: int, kind: Hashable) -> None:
+        self._job, self._kind = Packed(bytes(JOB_BYTES + reach_bytes(length)), "B"), (kind, length.bit_length())
+        self._work = plan_job.call(self._job.at, target_at, brushes, sprites, length)
+
+    def draw(self) -> None:
         threads.run(draw_job, (self._job.at,), self._kind, self._work)
-
-
-def plan_crowd(
-    target: Image, target_at: int, brushes: int, sprites: int, length: int, kind: Hashable
-) -> Iterator[Callable[[], None]]:
-    """The calls that draw any number of sprites, anywhere."""
-    for start in range(0, length, CHUNK):
-        first, count = sprites + start * SPRITE_BYTES, min(CHUNK, length - start)
-        # Bands cut small sprites in two, but a few large ones need enough of them to share.
-        rows, reach = _band_rows(target, 1 if count > GROUP else 8 * THREADS), Packed(bytes(reach_bytes(count)), "B")
-        work = measure_reach.call(first, count, target.width, target.height, rows, reach.at)
-        job = Job(target_at, brushes, first, count, 0, target.height, rows, reach.at, work)
-        yield _Crowd(job, reach, (kind, count.bit_length()))

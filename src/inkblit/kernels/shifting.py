@@ -13,11 +13,16 @@ _PIECE_BYTES = 4 * BLOCK
 def paint_shifted(target_at: int, brush_at: int, sprite_at: int, left: int, top: int, right: int, bottom: int) -> None:
     """The two have one pitch and one size of pixel. As `memmove` does, it starts at the end that they move towards."""
     target, brush, sprite = read(Image, target_at), read(Brush, brush_at), read(Sprite, sprite_at)
-    kernel, numbers, spare = read(Tools, brush.tools).kernel, brush.styles + STYLE_BYTES, scratch(_PIECE_BYTES)
+    tools, numbers, spare = read(Tools, brush.tools), brush.styles + STYLE_BYTES, scratch(_PIECE_BYTES)
     first = address_of(read(Image, brush.source), sprite.u + left - sprite.x, sprite.v + top - sprite.y)
-    shift, width = address_of(target, left, top) - first, right - left
-    for i in range(bottom - top):
-        row, done = address_of(target, left, bottom - 1 - i if (shift > 0) == (target.pitch > 0) else top + i), 0
+    shift, width, height = address_of(target, left, top) - first, right - left, bottom - top
+    if target.pitch == width * target.size:
+        width, height = width * height, 1
+    for i in range(height):
+        row, done = address_of(target, left, top + (height - 1 - i if (shift > 0) == (target.pitch > 0) else i)), 0
+        if tools.copies:
+            copy_bytes(row, row - shift, width * target.size)
+            continue
         while done < width:
             count = min(width - done, BLOCK)
             dst = row + (width - done - count if shift > 0 else done) * target.size
@@ -25,5 +30,5 @@ def paint_shifted(target_at: int, brush_at: int, sprite_at: int, left: int, top:
             if abs(shift) < count * target.size:
                 copy_bytes(spare, src, count * target.size)
                 src = spare
-            call(kernel, (count, 1, dst, src, 0, 0, numbers, 0, 0, 0))
+            call(tools.kernel, (count, 1, dst, src, 0, 0, numbers, 0, 0, 0))
             done += count

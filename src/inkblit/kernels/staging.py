@@ -1,8 +1,8 @@
-"""Draw through scratch blocks, so that flips, palettes, tiles and planes need no kernels of their own."""
+"""Draw in blocks, through scratch memory, so that flips, palettes, tiles and planes need no kernels of their own."""
 
 from inkblit.kernels.jit import Routine, inlined
 from inkblit.kernels.memory import call, fill_bytes, read, scratch
-from inkblit.kernels.moves import mover
+from inkblit.kernels.moves import IN_PLACE, mover
 from inkblit.kernels.paint import address_of, source_point
 from inkblit.kernels.planes import restrict
 from inkblit.kernels.records import STYLE_BYTES, Brush, Image, Sprite, Style, Tools
@@ -42,7 +42,7 @@ def _blend_block(target: Image, brush: Brush, sprite: Sprite, x: int, y: int, wi
         if tools.fetch_by_table and width * height >= 1024:
             call(tools.fetch_by_table, (brush.source, brush.tools, style_at, u, v, width, height, src, holes))
         else:
-            call(tools.fetch, (brush.source, style_at, u, v, width, height, src, holes))
+            call(tools.fetch, (brush.source, style_at, u, v, width, height, src, src_pitch, holes))
             if tools.expand:
                 call(tools.expand, (brush.source, brush.tools, style.palette_offset, width * height, src, cover))
 
@@ -69,17 +69,28 @@ def _blend_block(target: Image, brush: Brush, sprite: Sprite, x: int, y: int, wi
         _exchange(target, home, dst, width, height, True)
 
 
+@inlined
+def _copy_block(target: Image, brush: Brush, sprite: Sprite, x: int, y: int, width: int, height: int) -> None:
+    style_at, to = brush.styles + sprite.style * brush.style_size, address_of(target, x, y)
+    u, v = source_point(sprite, read(Style, style_at), x, y)
+    call(read(Tools, brush.tools).fetch, (brush.source, style_at, u, v, width, height, to, target.pitch, IN_PLACE))
+
+
 @Routine
 def paint_staged(target_at: int, brush_at: int, sprite_at: int, left: int, top: int, right: int, bottom: int) -> None:
     target, brush, sprite = read(Image, target_at), read(Brush, brush_at), read(Sprite, sprite_at)
-    columns, rows = right - left, bottom - top
+    tools, columns, rows = read(Tools, brush.tools), right - left, bottom - top
     if columns * rows > BLOCK:
-        columns = min(columns, read(Tools, brush.tools).block_columns)
+        columns = min(columns, tools.block_columns)
         rows = BLOCK // columns
     y = top
     while y < bottom:
         x = left
         while x < right:
-            _blend_block(target, brush, sprite, x, y, min(columns, right - x), min(rows, bottom - y))
+            width, height = min(columns, right - x), min(rows, bottom - y)
+            if tools.copies:
+                _copy_block(target, brush, sprite, x, y, width, height)
+            else:
+                _blend_block(target, brush, sprite, x, y, width, height)
             x += columns
         y += rows

@@ -82,7 +82,7 @@ class Step:
                 )
                 holds = builder.and_(holds, cgutils.is_null(builder, builder.bitcast(wrong, ir.IntType(self.count))))
             with builder.if_then(holds):
-                if not case.changes_nothing:
+                if not case.gives("dst"):
                     yield case
                 builder.branch(done)
         builder.unreachable()  # the last case assumes nothing
