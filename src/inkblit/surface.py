@@ -8,7 +8,7 @@ import numpy as np
 
 from inkblit.batch import Batch
 from inkblit.drawing import geometry
-from inkblit.drawing.brush import Brush, Manner
+from inkblit.drawing.brush import Brush, Manner, checked_plane
 from inkblit.drawing.buffers import Pixels, check_writable
 from inkblit.drawing.converting import convert_into
 from inkblit.drawing.frozen import Frozen
@@ -21,6 +21,7 @@ from inkblit.formats import Format, find_format
 from inkblit.kernels.bands import ONLY_IF_SMALL, draw_sprite
 from inkblit.mode import Mode
 from inkblit.options import Choice, Color, whole_number
+from inkblit.recipe import VARYING
 from inkblit.source import Fill, Source, raster_of
 from inkblit.wrapping import buffer_pixels, new_pixels, output_pixels, palette_array, wrap
 
@@ -144,9 +145,16 @@ class Surface(Source):
             if not (type(x) is type(y) is int):
                 x, y = geometry.point(position)
             as_before = source.apart_from == target.serial and target.pixels.flags.writeable
-            if kind := source.kind if as_before else source.kind_towards(self._target(), flip_x or flip_y):
+            kind = source.kind if as_before else source.kind_towards(self._target(), flip_x or flip_y)
+            if options and kind is source.kind and type(options.get("mask")) is np.ndarray:
+                ink = remembered_ink(mode, target.kind, kind, flip_x, flip_y, **options | {"mask": VARYING})
+                mask = checked_plane("mask", options["mask"], target)
+                return draw_apart(target, source, ink, *geometry.point(position), geometry.area_in(source, area), mask)
+            if kind:
                 ink = remembered_ink(mode, target.kind, kind, flip_x, flip_y, **options)
-                changed: Rect = draw_sprite.call(target.at, source.at, ink.at, x, y, u, v, width, height, ONLY_IF_SMALL)
+                changed: Rect = draw_sprite.call(
+                    target.at, source.at, ink.at, x, y, u, v, width, height, 0, 0, ONLY_IF_SMALL
+                )
                 return changed or draw_apart(target, source, ink, x, y, geometry.area_in(source, area))
         except (AttributeError, TypeError, ValueError, OverflowError):
             pass  # nothing has been drawn, and the long way names the cause

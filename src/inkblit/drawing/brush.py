@@ -7,10 +7,9 @@ import numpy as np
 
 from inkblit.drawing.buffers import Pixels, address, check_writable, overlap, same_view
 from inkblit.drawing.ink import PLANES, STYLE_OPTIONS, Ink, ink_for
-from inkblit.drawing.raster import Kind, Raster, describe
+from inkblit.drawing.raster import Kind, Raster
 from inkblit.engines import find_mode
 from inkblit.kernels import records
-from inkblit.kernels.records import Packed
 from inkblit.mode import Mode
 from inkblit.options import Number, Pair
 from inkblit.recipe import VARYING
@@ -87,28 +86,33 @@ class Brush:
             self._styles = np.tile(np.array(ink.style, np.uint32), (count, 1))
             for name, column in manner.columns.items():
                 self._styles[:, [*STYLE_OPTIONS, *ink.recipe.slots].index(name)] = column
-        self._planes: dict[str, tuple[Pixels, Packed]] = {}
-        for name, given in manner.planes.items():
-            plane = _plane(name, given, target, name == "priority_plane" and bool(ink.marks))
-            self._planes[name] = plane, Packed(describe(plane))
+        self._planes: dict[str, Pixels] = {}
+        for name, plane in manner.planes.items():
+            self._planes[name] = checked_plane(name, plane, target, name == "priority_plane" and bool(ink.marks))
 
     @property
     def is_live(self) -> bool:
         """Whether it will see later changes to its planes, as it does unless it had to copy one."""
-        return all(np.may_share_memory(self._planes[name][0], plane) for name, plane in self.manner.planes.items())
+        return all(np.may_share_memory(self._planes[name], plane) for name, plane in self.manner.planes.items())
 
     def record(self, source: Raster) -> records.Brush:
         """For its source, or a copy of that. It compiles whatever is not compiled yet."""
         styles = (self.ink.style_record.at, 0)
         if self._styles is not None:
             styles = (address(self._styles), self._styles.strides[0])
-        planes = {name: record.at for name, (_, record) in self._planes.items()} if self._planes else {}
-        return records.Brush(self.ink.at, source.at, *styles, **planes)
+        mask, priorities = self._planes.get("mask"), self._planes.get("priority_plane")
+        return records.Brush(self.ink.at, source.at, *styles, *rows_of(mask), *rows_of(priorities))
 
 
-def _plane(name: str, plane: Pixels, target: Raster, written: bool) -> Pixels:
+def rows_of(plane: Pixels | None) -> tuple[int, int]:
+    """Its address and pitch."""
+    return (0, 0) if plane is None else (address(plane), plane.strides[0])
+
+
+def checked_plane(name: str, plane: Pixels, target: Raster, written: bool = False) -> Pixels:
+    """The plane, or else a copy that has the bytes of each row side by side."""
     shape = (target.height, target.width)
-    if plane.dtype not in (np.uint8, np.bool) or (written and plane.dtype != np.uint8):
+    if plane.dtype.char not in ("B" if written else "B?"):
         raise TypeError(f"{name} has dtype {plane.dtype}, but must be uint8{'' if written else ' or bool'}")
     if plane.shape == shape[1:] and not written:  # one row for every line
         plane = np.broadcast_to(np.ascontiguousarray(plane), shape)

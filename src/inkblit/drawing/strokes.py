@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from inkblit.drawing.brush import Brush, check_written_planes
+from inkblit.drawing.brush import Brush, check_written_planes, rows_of
 from inkblit.drawing.buffers import Pixels, address
 from inkblit.drawing.geometry import clip
 from inkblit.drawing.ink import Ink
@@ -16,10 +16,12 @@ from inkblit.kernels.records import SPRITE_BYTES, Packed
 from inkblit.kernels.schedule import CHUNK, Pass
 
 
-def draw_apart(target: Raster, source: Raster, ink: Ink, x: int, y: int, area: Rect) -> Rect:
-    """One sprite, with no planes, from a source that does not read its destination."""
+def draw_apart(
+    target: Raster, source: Raster, ink: Ink, x: int, y: int, area: Rect, mask: Pixels | None = None
+) -> Rect:
+    """One sprite, with no priority, from a source that does not read its destination."""
     changed = clip(target.width, target.height, x, y, area[2], area[3])
-    args = (target.at, source.at, ink.at, x, y, *area)
+    args = (target.at, source.at, ink.at, x, y, *area, *rows_of(mask))
     threads.run(draw_sprite, args, ink.likeness, changed[2] * changed[3] * ink.effort)
     return changed
 

@@ -81,7 +81,18 @@ def draw_job(job_at: int, crew: int) -> None:
 
 @Entry
 def draw_sprite(
-    target_at: int, source_at: int, tools_at: int, x: int, y: int, u: int, v: int, w: int, h: int, crew: int
+    target_at: int,
+    source_at: int,
+    tools_at: int,
+    x: int,
+    y: int,
+    u: int,
+    v: int,
+    w: int,
+    h: int,
+    mask: int,
+    mask_pitch: int,
+    crew: int,
 ) -> tuple[int, int, int, int] | None:
     """A blit in one call. Returns the changed rectangle, or `None` if it has drawn nothing because the
     numbers need a closer look or, with `ONLY_IF_SMALL`, because it is large.
@@ -96,7 +107,10 @@ def draw_sprite(
     work = min(width * height, read(Runs, source.detail).pixels) if tools.uses_runs else width * height * tools.effort
     if crew == ONLY_IF_SMALL and work >= SMALL_WORK:
         return None
-    brush, sprite = (place(Brush(tools_at, source_at, tools.style, 0, 0, 0)), place(Sprite(0, 0, x, y, u, v, w, h)))
+    brush, sprite = (
+        place(Brush(tools_at, source_at, tools.style, 0, mask, mask_pitch, 0, 0)),
+        place(Sprite(0, 0, x, y, u, v, w, h)),
+    )
     rows = height // min(8 * tools.threads, MAX_BANDS) + 1 if crew > 0 else height
     _run(Job(target_at, brush, sprite, 1, top, top + height, rows, 0, work), crew)
     return left, top, width, height

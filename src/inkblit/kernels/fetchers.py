@@ -6,11 +6,18 @@ starts from the source's `u, v`. Where there is no pixel it makes a hole, and `c
 
 import functools
 
-from inkblit.kernels.jit import Routine, named
-from inkblit.kernels.memory import read
+from inkblit.kernels.jit import Routine, inlined, named
+from inkblit.kernels.memory import prefetch, read
 from inkblit.kernels.moves import copier, fetched_size, mover, repeater, transposer
-from inkblit.kernels.paint import address_of
+from inkblit.kernels.paint import address_of, is_beyond_cache
 from inkblit.kernels.records import Image, Scale, Style
+
+
+@inlined
+def _prefetch_rows(first: int, pitch: int, rows: int, size: int) -> None:
+    for row in range(rows):
+        for offset in range(0, size, 64):
+            prefetch(first + row * pitch + offset)
 
 
 @functools.cache
@@ -29,6 +36,9 @@ def strided(size: int) -> Routine:
         if pitch != size or min(width, height) < 8:
             copy(to, to_pitch, first, pitch, step, width, height, 0)
             return
+        if is_beyond_cache(source):  # the block to the right comes next
+            _prefetch_rows(first + width * step, step, width, height * size)
+            _prefetch_rows(to + width * out, to_pitch, height, width * out)
         for left in range(0, width, 8):
             for top in range(0, height, 8):
                 x, y = min(left, width - 8), min(top, height - 8)

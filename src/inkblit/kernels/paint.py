@@ -16,6 +16,11 @@ def address_of(image: Image, x: int, y: int) -> int:
 
 
 @inlined
+def is_beyond_cache(image: Image) -> bool:
+    return image.width * image.height * image.size > 2 << 20
+
+
+@inlined
 def source_point(sprite: Sprite, style: Style, x: int, y: int) -> tuple[int, int]:
     """Where in the source the destination's pixel `x, y` comes from."""
     across, down = x - sprite.x, y - sprite.y

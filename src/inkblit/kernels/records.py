@@ -117,7 +117,9 @@ class Brush(NamedTuple):
     styles: int
     style_size: int = 0
     mask: int = 0
+    mask_pitch: int = 0
     priority_plane: int = 0
+    priority_pitch: int = 0
 
 
 class Style(NamedTuple):

@@ -9,7 +9,7 @@ from numba import types
 from numba.core import cgutils
 
 from inkblit.kernels.jit import Routine, named, vector_bytes
-from inkblit.kernels.memory import I32, load_at, prefetch, primitive
+from inkblit.kernels.memory import I32, copy_bytes, load_at, prefetch, primitive
 from inkblit.kernels.program import Case, Program
 from inkblit.kernels.step import Step
 from inkblit.lanes.emit import Value
@@ -19,6 +19,8 @@ _ROWS = types.UniTuple(types.int64, 3)
 _RUN = 64
 _CHEAP = 60
 """Operations on a vector."""
+_LONG_COPY = 1 << 14
+"""From this many bytes in a row, the C library's copy is faster than the loop."""
 
 
 def _number_loader(count: int) -> Callable[..., Any]:
@@ -64,7 +66,7 @@ def row_loop(program: Program) -> Callable[..., None]:
     """
     recipe = program.recipe
     dst_size, src_size = recipe.format.bits // 8, recipe.src_format.bits // 8
-    reads_source, covered = recipe.reads_source, recipe.covered
+    reads_source, covered, copies = recipe.reads_source, recipe.covered, program.copies
     step = max(8, vector_bytes() * 8 // program.cases[-1].lane_bits)
     # On pixel art and text, a test of each vector's alpha is a coin toss that costs more than a cheap blend.
     # So cheap blends test long runs only.
@@ -92,6 +94,10 @@ def row_loop(program: Program) -> Callable[..., None]:
         packed = dst_pitch == width * dst_size and (src_pitch == width * src_size or not reads_source)
         if packed and (cover_pitch == width or not covered):  # one long row has only one end
             width, height = width * height, 1
+        if copies and width * dst_size >= _LONG_COPY:
+            for y in range(height):
+                copy_bytes(dst + y * dst_pitch, src + y * src_pitch, width * dst_size)
+            return
         whole, rest = width & -step, width & (step - 1)
         y = 0 if whole else height
         while y < height:

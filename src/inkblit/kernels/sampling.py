@@ -8,6 +8,7 @@ import numpy as np
 from inkblit.kernels.jit import Routine, inlined, named
 from inkblit.kernels.memory import prefetch, read, scratch, view, write
 from inkblit.kernels.moves import fetched_size, hole_maker, mover
+from inkblit.kernels.paint import is_beyond_cache
 from inkblit.kernels.paths import LANES, row_start, trace_row
 from inkblit.kernels.records import FRACTION_BITS, Affine, Image, Matrix
 from inkblit.kernels.staging import BLOCK
@@ -24,13 +25,13 @@ class _Line(NamedTuple):
 
 _LINES, _LINE_BYTES = 16, 8 * len(_Line._fields)
 _LINES_BYTES, _OFFSET_BYTES = _LINES * _LINE_BYTES, 4 * (BLOCK + LANES)
-_CACHED_BYTES, _ROWS_AHEAD = 2 << 20, 8
+_ROWS_AHEAD = 8
 
 
 @inlined
 def _bytes_ahead(transform: Affine, image: Image, x: int, y: int, last_row: int) -> int:
     """How far on in a large image a later row will read. No CPU foresees a path that slants across memory."""
-    if image.width * image.height * image.size <= _CACHED_BYTES:
+    if not is_beyond_cache(image):
         return 0
     (_, u, v), (_, next_u, next_v) = row_start(transform, x, y), row_start(transform, x, min(y + _ROWS_AHEAD, last_row))
     return (next_u - u >> FRACTION_BITS) * image.step + (next_v - v >> FRACTION_BITS) * image.pitch
@@ -71,7 +72,8 @@ def affine(size: int) -> Routine:
             count = min(_LINES, height - top)
             for i in range(count):
                 row, offsets = top + i, all_offsets + 4 * i * width
-                to, (first, end) = block + row * to_pitch, trace_row(transform, image, x, y + row, width, offsets)
+                first, end = trace_row(transform, image, x, y + row, width, offsets)
+                to = block + row * to_pitch
                 if end - first < width:
                     make_holes(to, cover, row * width, first)
                     make_holes(to + end * out, cover, row * width + end, width - end)

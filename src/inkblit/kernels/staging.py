@@ -47,17 +47,16 @@ def _blend_block(target: Image, brush: Brush, sprite: Sprite, x: int, y: int, wi
                 call(tools.expand, (brush.source, brush.tools, style.palette_offset, width * height, src, cover))
 
     if brush.mask:
-        mask = read(Image, brush.mask)
+        mask = brush.mask + y * brush.mask_pitch + x
         if tools.holes or brush.priority_plane:
-            restrict(cover, address_of(mask, x, y), mask.pitch, width, height, 1, 255)
+            restrict(cover, mask, brush.mask_pitch, width, height, 1, 255)
         else:
-            cover, cover_pitch = address_of(mask, x, y), mask.pitch
+            cover, cover_pitch = mask, brush.mask_pitch
     if brush.priority_plane:
-        plane = read(Image, brush.priority_plane)
-        levels = address_of(plane, x, y)
-        restrict(cover, levels, plane.pitch, width, height, 0, style.priority)
+        levels = brush.priority_plane + y * brush.priority_pitch + x
+        restrict(cover, levels, brush.priority_pitch, width, height, 0, style.priority)
         if tools.mark:
-            call(tools.mark, (brush.tools, src, cover, levels, plane.pitch, width, height, style.priority))
+            call(tools.mark, (brush.tools, src, cover, levels, brush.priority_pitch, width, height, style.priority))
 
     home = address_of(target, x, y)
     dst, dst_pitch = home, target.pitch

@@ -76,10 +76,8 @@ def tiled(size: int, tile_width: int, tile_height: int) -> Routine:
                 if tiles.wrap and column == cells.width:
                     column = 0
                 on_map = 0 <= column < cells.width and 0 <= row < cells.height
-                cell_at, to = (
-                    address_of(cells, column, row) if on_map else cells.address,
-                    block + y * to_pitch + x * out,
-                )
+                cell_at = address_of(cells, column, row) if on_map else cells.address
+                to = block + y * to_pitch + x * out
                 cell, count = read(Cell, cell_at), min(tile_width - in_x, width - x)
                 if not (on_map and 0 <= cell.tile < tiles.tile_count):
                     for i in range(rows):
