@@ -13,10 +13,14 @@ from hypothesis import strategies as st
 
 import inkblit as ib
 from inkblit import ops
+from inkblit.engines import find_mode
+from inkblit.formats import NAMED
+from inkblit.kernels.program import Program
 from inkblit.lanes.expr import Expr, same, variable, walk
 from inkblit.lanes.fields import shifted_up
 from inkblit.options import Number
 from inkblit.pixel import Paint
+from inkblit.recipe import settle
 from tests import reference
 from tests.conformance.inputs import probe
 
@@ -218,6 +222,27 @@ def test_a_signed_option_is_read_at_run_time():
     d = np.arange(256)
     for gain in (-40_000, -129, -1, 0, 1, 32_768, 40_000):
         assert np.array_equal(ib.blend(d.astype(np.uint32), 0, mode, gain=gain), d * gain // 7 & 255)
+
+
+def program_for(mode, format):
+    return Program(settle(find_mode(mode), NAMED[format], NAMED[format], {})[0])
+
+
+def test_a_default_white_tint_costs_nothing():
+    assert not {"mul", "div"} & {x.op for x in walk(program_for("mmf2.xor", "xrgb8888").cases[-1].result)}
+
+
+@pytest.mark.parametrize(
+    ("mode", "format", "copies"),
+    [
+        ("directdraw.copy", "xrgb8888", True),
+        ("exact.over", "rgb565", True),
+        ("exact.over", "xrgb8888", False),  # it keeps the spare byte
+        ("exact.over", "argb8888", False),
+    ],
+)
+def test_plain_copies_are_recognised(mode, format, copies):
+    assert program_for(mode, format).copies == copies
 
 
 def test_what_is_known_while_tracing_becomes_a_plain_integer():

@@ -29,6 +29,8 @@ class _BytePixel(Pixel):
     lanes: tuple[int, ...] = ()
 
     def _bytes(self, channels: tuple[int, ...]) -> Int:
+        if isinstance(self.word, int) and self.word % 0x01010101 == 0:  # a default colour, the same in every lane
+            return self.word & 255
         order = _byte_order(self.format) or []
         return node("bytes", (self.word,), 0, 255, tuple(order[channel] for channel in channels))
 
