@@ -16,7 +16,7 @@ THREADS: int = numba.config.NUMBA_NUM_THREADS
 SMALL_WORK = 100_000
 """Below this many pixels, threads are not worth a thought."""
 _BEYOND_CACHE = 5_000_000
-"""From this many pixels, the sources are taken to come from main memory."""
+"""From this many pixels, a few sprites are taken to come from main memory. A crowd shares its pictures."""
 
 ALONE, ONLY_IF_SMALL = 0, -1
 
@@ -35,7 +35,7 @@ def draw_bands(job_at: int, start: int, end: int, taken: int) -> None:
     """
     job = read(Job, job_at)
     target, loaded = read(Image, job.target), load_brush(job.brushes, False)
-    rows_ahead = 2 if job.work > _BEYOND_CACHE else 0
+    prefetches = int(job.work > _BEYOND_CACHE and job.length <= GROUP)
     bands = band_count(job) if taken else end
     for turn in range(bands):
         band = start + turn if start + turn < end else (end - 1 - turn + bands) % bands
@@ -50,7 +50,7 @@ def draw_bands(job_at: int, start: int, end: int, taken: int) -> None:
                 brush_at = job.brushes + BRUSH_BYTES * read(Sprite, sprite_at).brush
                 if brush_at != loaded.at:
                     loaded = load_brush(brush_at, False)
-                paint(job.target, target, loaded, sprite_at, (0, top, target.width, bottom), rows_ahead)
+                paint(job.target, target, loaded, sprite_at, (0, top, target.width, bottom), prefetches)
                 chosen &= chosen - 1
 
 

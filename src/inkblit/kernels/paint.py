@@ -48,7 +48,7 @@ def load_brush(brush_at: int, within_runs: bool) -> Loaded:
 
 
 @inlined
-def paint(target_at: int, target: Image, loaded: Loaded, sprite_at: int, box: Box, rows_ahead: int) -> None:
+def paint(target_at: int, target: Image, loaded: Loaded, sprite_at: int, box: Box, prefetches: int) -> None:
     """Draw the part of a sprite that lies in `box`, which is inside the target."""
     sprite, brush, source = read(Sprite, sprite_at), loaded.brush, loaded.source
     left, right = max(sprite.x, box[0]), min(sprite.x + sprite.width, box[2])
@@ -63,4 +63,4 @@ def paint(target_at: int, target: Image, loaded: Loaded, sprite_at: int, box: Bo
     u, v = source_point(sprite, style, left, top)
     dst, src = address_of(target, left, top), address_of(source, u, v)
     pitch, numbers = -source.pitch if style.flip_y else source.pitch, style_at + STYLE_BYTES
-    call(loaded.kernel, (right - left, bottom - top, dst, src, target.pitch, pitch, numbers, 0, 0, rows_ahead * pitch))
+    call(loaded.kernel, (right - left, bottom - top, dst, src, target.pitch, pitch, numbers, 0, 0, prefetches))

@@ -8,7 +8,7 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from inkblit.kernels.jit import Routine, named, vector_bytes
+from inkblit.kernels.jit import Routine, inlined, named, vector_bytes
 from inkblit.kernels.memory import I32, copy_bytes, load_at, prefetch, primitive
 from inkblit.kernels.program import Case, Program
 from inkblit.kernels.step import Step
@@ -16,7 +16,8 @@ from inkblit.lanes.emit import Value
 from inkblit.recipe import Recipe
 
 _ROWS = types.UniTuple(types.int64, 3)
-_RUN = 64
+_RUN, _AHEAD = 64, 2048
+"""In pixels."""
 _CHEAP = 60
 """Operations on a vector."""
 _LONG_COPY = 1 << 14
@@ -59,10 +60,16 @@ def _finisher(recipe: Recipe, cases: list[Case], count: int) -> Callable[..., An
     return blend
 
 
+@inlined
+def _ask_for_run(row: int, x: int, size: int) -> None:
+    for line in range(0, _RUN * size, 64):
+        prefetch(row + x * size + line)
+
+
 def row_loop(program: Program) -> Callable[..., None]:
     """A function for Numba that blends a rectangle. The source must not overlap the destination.
 
-    It asks for the source `ahead` bytes early, which pays only when that is not in any cache.
+    If it `prefetches`, a cheap blend asks for pixels early, which pays only when they are not in any cache.
     """
     recipe = program.recipe
     dst_size, src_size = recipe.format.bits // 8, recipe.src_format.bits // 8
@@ -71,8 +78,8 @@ def row_loop(program: Program) -> Callable[..., None]:
     # On pixel art and text, a test of each vector's alpha is a coin toss that costs more than a cheap blend.
     # So cheap blends test long runs only.
     untested = [case for case in program.cases if not {"src", "cover"} & case.known_alpha.keys()]
-    tests_runs = len(untested) < len(program.cases) and untested[0].cost < _CHEAP
-    short_cases = untested if tests_runs else program.cases
+    is_cheap = untested[0].cost < _CHEAP
+    short_cases = untested if is_cheap else program.cases
     blend_run = _stepper(recipe, program.cases, step, _RUN // step)
     blend_vector, blend_rest = _stepper(recipe, short_cases, step, 1), _finisher(recipe, short_cases, step)
     load_numbers = _number_loader(len(recipe.slots))
@@ -88,7 +95,7 @@ def row_loop(program: Program) -> Callable[..., None]:
         numbers_at: int,
         cover: int,
         cover_pitch: int,
-        ahead: int,
+        prefetches: int,
     ) -> None:
         numbers = load_numbers(numbers_at)
         packed = dst_pitch == width * dst_size and (src_pitch == width * src_size or not reads_source)
@@ -102,13 +109,13 @@ def row_loop(program: Program) -> Callable[..., None]:
         y = 0 if whole else height
         while y < height:
             rows, x = (dst + y * dst_pitch, src + y * src_pitch, cover + y * cover_pitch), 0
-            while tests_runs and x + _RUN <= whole:
-                for line in range(0, _RUN * src_size, 64):
-                    prefetch(rows[1] + ahead + x * src_size + line)
+            while is_cheap and x + _RUN <= whole:
+                if prefetches:
+                    _ask_for_run(rows[0], x + _AHEAD, dst_size)
+                    _ask_for_run(rows[1], x + _AHEAD, src_size)
                 blend_run(rows, x, numbers)
                 x += _RUN
             while x < whole:
-                prefetch(rows[1] + ahead + x * src_size)
                 blend_vector(rows, x, numbers)
                 x += step
             y += 1
