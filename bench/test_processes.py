@@ -20,13 +20,16 @@ back.paste(front, (0, 0), front)
 back.save(sys.argv[3])
 """
 FIRST_BLIT = """
+import os
 import inkblit as ib
 ib.Surface.new((640, 480)).blit(ib.Surface.new((640, 480), "argb8888"), mode="kirikiri.alpha")
+os._exit(0)
 """
 
 
 def python(*arguments, **environment):
-    command, variables = [sys.executable, *arguments], os.environ | environment
+    with_bytecode = {"PYTHONDONTWRITEBYTECODE": ""}  # as an installed package has
+    command, variables = [sys.executable, *arguments], os.environ | with_bytecode | environment
     return subprocess.run(command, env=variables, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 

@@ -3,6 +3,8 @@
 Importing Numba takes most of a second, so a subcommand's module reaches it only while the command runs.
 """
 
+import atexit
+import gc
 from importlib import metadata
 from typing import Annotated
 
@@ -33,3 +35,4 @@ def main(
     ] = False,
 ) -> None:
     """Blend pictures with the exact rounding of the engine you name."""
+    atexit.register(gc.freeze)  # or Python spends a third of a second collecting Numba as it exits
