@@ -10,7 +10,7 @@ from inkblit.drawing import geometry
 from inkblit.drawing.brush import unequal_lengths
 from inkblit.drawing.buffers import Pixels, address
 from inkblit.drawing.raster import Raster, Rect
-from inkblit.kernels.records import FAR, Packed, Sprite
+from inkblit.kernels.records import FAR, Sprite
 from inkblit.kernels.schedule import CHUNK
 from inkblit.kernels.tables import fill_table
 
@@ -44,11 +44,9 @@ class Sprites:
         self.count = len(self._points)
         area = list(area) if isinstance(area, Iterator) else area
         if area is None or not np.iterable(area) or any(map(np.isscalar, islice(area, 1))):  # one rectangle, not a list
-            self._area = Packed(geometry.area_in(source, area))
-            self._areas_at = self._area.at, 0
+            self._areas, self._area_size = np.array([self._in_source(area)], np.int64), 0
         else:
-            self._areas = _rows("area", area, 4, "iu", self._in_source)
-            self._areas_at = address(self._areas), 32
+            self._areas, self._area_size = _rows("area", area, 4, "iu", self._in_source), 32
             if len(self._areas) != self.count:
                 raise ValueError(unequal_lengths("area", self._areas.shape, self.count))
 
@@ -57,8 +55,8 @@ class Sprites:
 
     def table(self, start: int, end: int) -> Pixels:
         table, points, source = np.empty((end - start, len(Sprite._fields)), np.int32), self._points, self._source
-        positions = address(points), points.dtype.kind == "f"
-        bad = fill_table.call(address(table), start, end, *positions, *self._areas_at, source.width, source.height)
+        positions, areas = (address(points), points.dtype.kind == "f"), (address(self._areas), self._area_size)
+        bad = fill_table.call(address(table), start, end, *positions, *areas, source.width, source.height)
         if bad >= 0:
             _in_row(bad, geometry.point, points[bad])
             _in_row(bad, self._in_source, self._areas[bad])

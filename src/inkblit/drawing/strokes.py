@@ -57,16 +57,12 @@ class Plan:
     def __init__(self, target: Raster, brushes: Sequence[Brush], table: Pixels) -> None:
         self.target, self.brushes, self.table = target, brushes, table
         self._steps: list[Callable[[], object]] = []
-        fields: list[int] = []
-        self_reading = []
         check_written_planes(brushes)
         if not (len(table) and target.width and target.height):
             return
-        for index, brush in enumerate(brushes):
-            fields += brush.record(brush.source)
-            if brush.source.reads(target):
-                self_reading.append(index)
-        self._records, start = Packed(fields), 0
+        self._records = Packed([field for brush in brushes for field in brush.record(brush.source)])
+        self_reading = [index for index, brush in enumerate(brushes) if brush.source.reads(target)]
+        start = 0
         for row in np.flatnonzero(np.isin(table[:, 0], self_reading)).tolist() if self_reading else ():
             self._add_passes(start, row)
             index, style, x, y, u, v, width, height = table[row].tolist()

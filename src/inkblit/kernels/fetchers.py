@@ -6,18 +6,11 @@ starts from the source's `u, v`. Where there is no pixel it makes a hole, and `c
 
 import functools
 
-from inkblit.kernels.jit import Routine, inlined, named
-from inkblit.kernels.memory import prefetch, read
+from inkblit.kernels.jit import Routine, named
+from inkblit.kernels.memory import prefetch_bytes, read
 from inkblit.kernels.moves import copier, fetched_size, mover, repeater, transposer
 from inkblit.kernels.paint import address_of, is_beyond_cache
 from inkblit.kernels.records import Image, Scale, Style
-
-
-@inlined
-def _prefetch_rows(first: int, pitch: int, rows: int, size: int) -> None:
-    for row in range(rows):
-        for offset in range(0, size, 64):
-            prefetch(first + row * pitch + offset)
 
 
 @functools.cache
@@ -37,8 +30,10 @@ def strided(size: int) -> Routine:
             copy(to, to_pitch, first, pitch, step, width, height, 0)
             return
         if is_beyond_cache(source):  # the block to the right comes next
-            _prefetch_rows(first + width * step, step, width, height * size)
-            _prefetch_rows(to + width * out, to_pitch, height, width * out)
+            for x in range(width):
+                prefetch_bytes(first + (width + x) * step, height * size)
+            for y in range(height):
+                prefetch_bytes(to + y * to_pitch + width * out, width * out)
         for left in range(0, width, 8):
             for top in range(0, height, 8):
                 x, y = min(left, width - 8), min(top, height - 8)

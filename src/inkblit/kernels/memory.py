@@ -8,6 +8,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+from inkblit.kernels.jit import inlined
 from inkblit.kernels.records import NARROW
 from inkblit.lanes.emit import Value, call_llvm
 
@@ -160,6 +161,12 @@ def prefetch(typing: Any, address: Any) -> Any:
         return context.get_dummy_value()
 
     return types.void(types.int64), codegen
+
+
+@inlined
+def prefetch_bytes(address: int, size: int) -> None:
+    for line in range(0, size, 64):
+        prefetch(address + line)
 
 
 @primitive

@@ -8,8 +8,8 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from inkblit.kernels.jit import Routine, inlined, named, vector_bytes
-from inkblit.kernels.memory import I32, copy_bytes, load_at, prefetch, primitive
+from inkblit.kernels.jit import Routine, named, vector_bytes
+from inkblit.kernels.memory import I32, copy_bytes, load_at, prefetch_bytes, primitive
 from inkblit.kernels.program import Case, Program
 from inkblit.kernels.step import Step
 from inkblit.lanes.emit import Value
@@ -60,12 +60,6 @@ def _finisher(recipe: Recipe, cases: list[Case], count: int) -> Callable[..., An
     return blend
 
 
-@inlined
-def _ask_for_run(row: int, x: int, size: int) -> None:
-    for line in range(0, _RUN * size, 64):
-        prefetch(row + x * size + line)
-
-
 def row_loop(program: Program) -> Callable[..., None]:
     """A function for Numba that blends a rectangle. The source must not overlap the destination.
 
@@ -111,8 +105,8 @@ def row_loop(program: Program) -> Callable[..., None]:
             rows, x = (dst + y * dst_pitch, src + y * src_pitch, cover + y * cover_pitch), 0
             while is_cheap and x + _RUN <= whole:
                 if prefetches:
-                    _ask_for_run(rows[0], x + _AHEAD, dst_size)
-                    _ask_for_run(rows[1], x + _AHEAD, src_size)
+                    prefetch_bytes(rows[0] + (x + _AHEAD) * dst_size, _RUN * dst_size)
+                    prefetch_bytes(rows[1] + (x + _AHEAD) * src_size, _RUN * src_size)
                 blend_run(rows, x, numbers)
                 x += _RUN
             while x < whole:
