@@ -14,7 +14,7 @@ from inkblit.accuracy.yardstick import yardstick
 from inkblit.cli.demo_options import required_options
 from inkblit.engines import find_mode
 from inkblit.formats import ARGB8888
-from inkblit.recipe import settle
+from inkblit.formula.recipe import settle
 
 RIVALS = {
     "pygame.blit": (lambda d, s, a: d + (((s - d) * a + s) >> 8), lambda d, s, a: d + (s - d) * (a / 255)),

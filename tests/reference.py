@@ -6,7 +6,7 @@ import numpy as np
 
 from inkblit.engines import find_mode
 from inkblit.formats import find_format
-from inkblit.recipe import settle
+from inkblit.formula.recipe import settle
 
 
 def blend(dst, src, mode, format, src_format, **options):

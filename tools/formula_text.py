@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from inkblit.cli.demo_options import demo_options
 from inkblit.formats import ARGB8888, NAMED
+from inkblit.formula.recipe import VARYING, settle
 from inkblit.lanes.expr import Expr, variable, walk
 from inkblit.ops import where
 from inkblit.options import Number
 from inkblit.pixel import RED, Pixel
-from inkblit.recipe import VARYING, settle
 
 # Python's precedence, loosest first.
 CHOICE, COMPARISON, OR, XOR, AND, SHIFT, SUM, PRODUCT, ATOM = range(9)

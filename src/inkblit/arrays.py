@@ -13,11 +13,11 @@ from inkblit.drawing.raster import ROWS, Raster, kind_of, solid
 from inkblit.drawing.strokes import draw_apart, draw_layers
 from inkblit.engines import conversion, find_mode
 from inkblit.formats import ARGB8888, Format, find_format
+from inkblit.formula.recipe import settle
 from inkblit.kernels.bands import SMALL_WORK
 from inkblit.kernels.flat import blend_flat
 from inkblit.mode import Mode
 from inkblit.options import whole_number
-from inkblit.recipe import settle
 
 _FOR_SURFACES = frozenset([*STYLE_OPTIONS, *PLANES, "write_priority"])
 _ROW = 4096

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from inkblit.lazy import cached_property
-from inkblit.messages import unknown
+from inkblit.support.lazy import cached_property
+from inkblit.support.messages import unknown
 
 
 class Field(NamedTuple):

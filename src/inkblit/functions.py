@@ -6,11 +6,11 @@ from typing import Any
 from inkblit.arrays import usual_src_format
 from inkblit.engines import find_mode
 from inkblit.formats import Format, find_format
-from inkblit.kernels.embedded import Form, pixel_blender, span_blender
-from inkblit.kernels.embedding import Embedded
+from inkblit.formula.recipe import VARYING, settle
+from inkblit.jit.embedding import Embedded
+from inkblit.kernels.blend.embedded import Form, pixel_blender, span_blender
 from inkblit.mode import Mode
 from inkblit.options import REQUIRED, Number, whole_number
-from inkblit.recipe import VARYING, settle
 
 
 def pixel_function(

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, TypeAlias
 from inkblit.formats import Field, Format
 from inkblit.lanes.expr import same
 from inkblit.lanes.fields import shifted_up
-from inkblit.lazy import cached_property
 from inkblit.ops import Int, where, within
+from inkblit.support.lazy import cached_property
 
 RED, GREEN, BLUE = range(3)
 

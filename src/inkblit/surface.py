@@ -17,13 +17,13 @@ from inkblit.drawing.raster import Raster, Rect
 from inkblit.drawing.sprites import Sprites
 from inkblit.drawing.strokes import Plan, draw_apart, draw_one
 from inkblit.drawing.views import upscaled
+from inkblit.drawing.wrapping import buffer_pixels, new_pixels, output_pixels, palette_array, wrap
 from inkblit.formats import Format, find_format
+from inkblit.formula.recipe import VARYING
 from inkblit.kernels.bands import ONLY_IF_SMALL, draw_sprite
 from inkblit.mode import Mode
 from inkblit.options import Choice, Color, whole_number
-from inkblit.recipe import VARYING
 from inkblit.source import Fill, Source, raster_of
-from inkblit.wrapping import buffer_pixels, new_pixels, output_pixels, palette_array, wrap
 
 if TYPE_CHECKING:
     from PIL import Image

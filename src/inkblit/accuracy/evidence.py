@@ -7,9 +7,9 @@ import numpy as np
 
 from inkblit.drawing.buffers import Pixels
 from inkblit.formats import Format
+from inkblit.formula.recipe import VARYING, settle
 from inkblit.mode import Mode
 from inkblit.options import Choice, Pair
-from inkblit.recipe import VARYING, settle
 
 _CHUNK = 1 << 14
 """The NumPy reference is fastest while its arrays stay in cache."""

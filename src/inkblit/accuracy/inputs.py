@@ -13,8 +13,8 @@ from inkblit.accuracy.subject import Subject
 from inkblit.accuracy.words import meaningful_bits, named_fields, padding, value
 from inkblit.drawing.buffers import Pixels
 from inkblit.formats import Field, Format
-from inkblit.lazy import cached_property
 from inkblit.pixel import Real
+from inkblit.support.lazy import cached_property
 
 _PLANES = 2
 """How many planes of up to 256 x 256 inputs make a slab."""

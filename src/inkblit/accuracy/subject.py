@@ -11,9 +11,9 @@ from inkblit.accuracy.words import is_console
 from inkblit.arrays import blend, usual_src_format
 from inkblit.drawing.buffers import Pixels
 from inkblit.formats import ARGB8888, Format, find_format
+from inkblit.formula.recipe import settle
 from inkblit.mode import Mode
 from inkblit.options import Color
-from inkblit.recipe import settle
 
 T = TypeVar("T")
 

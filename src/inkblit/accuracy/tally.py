@@ -8,8 +8,8 @@ import numpy as np
 
 from inkblit.drawing.buffers import Pixels
 from inkblit.formats import Field
-from inkblit.kernels.jit import Entry, named
-from inkblit.kernels.memory import view
+from inkblit.jit.compiling import Entry, named
+from inkblit.jit.memory import view
 
 HALF = 0.5 + 1e-10
 """How far a nearest value can be. Both sides of a tie count, and float error is far smaller than the margin."""

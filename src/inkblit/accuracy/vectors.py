@@ -15,7 +15,7 @@ from inkblit.engines import find_mode
 from inkblit.formats import Format
 from inkblit.mode import Mode
 from inkblit.options import whole_number
-from inkblit.outputs import replacing
+from inkblit.support.outputs import replacing
 
 _COLUMNS = ("dst", "src", "result")
 _CHUNK = 1 << 16

@@ -21,7 +21,7 @@ from inkblit.cli.accuracy_arguments import (
     resolve,
 )
 from inkblit.cli.arguments import Output, parse_value
-from inkblit.outputs import check_output, replacing
+from inkblit.support.outputs import check_output, replacing
 
 _PLOTS = (".png", ".svg", ".pdf", ".jpg", ".jpeg", ".tif", ".tiff", ".webp")
 _LOSSLESS = (".png", ".bmp", ".tga", ".dds", ".tif", ".tiff")

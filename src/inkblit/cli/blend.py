@@ -10,8 +10,8 @@ from inkblit.cli.arguments import Output, ScreenFormat, parse_integers, parse_op
 from inkblit.cli.pictures import as_screen
 from inkblit.cli.terminal import working
 from inkblit.engines import find_mode
-from inkblit.outputs import check_output
-from inkblit.recipe import settle
+from inkblit.formula.recipe import settle
+from inkblit.support.outputs import check_output
 
 POSITION, AREA = "X,Y", "X,Y,W,H"
 

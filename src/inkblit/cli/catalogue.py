@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
 import inkblit as ib
-from inkblit.messages import unknown
 from inkblit.mode import Mode
+from inkblit.support.messages import unknown
 
 
 def matching(pattern: str) -> list[Mode]:

@@ -8,7 +8,7 @@ import typer
 import inkblit as ib
 from inkblit.cli.arguments import Output, parse_format, parse_integers
 from inkblit.cli.terminal import working
-from inkblit.outputs import RAW, check_output, file_type
+from inkblit.support.outputs import RAW, check_output, file_type
 
 SIZE, BYTEORDER = "W,H", "little|big"
 RAW_IN, RAW_OUT = "If IN is a raw dump", "If OUT is a raw dump (.raw or .bin)"

@@ -5,9 +5,9 @@ from fnmatch import fnmatchcase
 from typing import Any
 
 from inkblit.formats import Format
+from inkblit.formula.recipe import settle
 from inkblit.mode import Mode
 from inkblit.options import REQUIRED, Choice, Color, Option, Pair
-from inkblit.recipe import settle
 
 # At their defaults these modes only copy, or paint one flat colour.
 LIVELIER = {

@@ -15,7 +15,7 @@ from inkblit.cli.layout import TILE_WIDTH, Tile, arrange
 from inkblit.cli.pictures import as_screen, scaled
 from inkblit.cli.terminal import working, working_through
 from inkblit.mode import Mode
-from inkblit.outputs import check_output
+from inkblit.support.outputs import check_output
 
 LOOKALIKE = "kirikiri_c"
 """No eye can tell this profile from `kirikiri`, so it is drawn only on request."""

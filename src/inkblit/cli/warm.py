@@ -13,9 +13,9 @@ from inkblit.cli.catalogue import matching
 from inkblit.cli.demo_options import required_options
 from inkblit.cli.terminal import working, working_through
 from inkblit.formats import Format
+from inkblit.formula.recipe import settle
 from inkblit.mode import Mode
 from inkblit.options import Number, Pair
-from inkblit.recipe import settle
 
 
 def warm(

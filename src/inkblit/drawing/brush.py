@@ -9,10 +9,10 @@ from inkblit.drawing.buffers import Pixels, address, check_writable, overlap, sa
 from inkblit.drawing.ink import PLANES, STYLE_OPTIONS, Ink, ink_for
 from inkblit.drawing.raster import Kind, Raster
 from inkblit.engines import find_mode
+from inkblit.formula.recipe import VARYING
 from inkblit.kernels import records
 from inkblit.mode import Mode
 from inkblit.options import Number, Pair
-from inkblit.recipe import VARYING
 
 _SINGLE_VALUES = {bool, int, str}
 

@@ -7,18 +7,18 @@ from typing import Any
 
 from inkblit.drawing.raster import ROWS, Key, Kind
 from inkblit.engines import find_mode
+from inkblit.formula.recipe import VARYING, key_range, settle
+from inkblit.jit.compiling import Routine
 from inkblit.kernels import fetchers, palette, planes, sampling, tiles
 from inkblit.kernels.bands import THREADS, draw_bands
-from inkblit.kernels.jit import Routine
+from inkblit.kernels.blend.rows import kernel_for
 from inkblit.kernels.records import MAX_COLORS, Packed, Style, Tools
-from inkblit.kernels.rows import kernel_for
 from inkblit.kernels.runs import paint_runs
 from inkblit.kernels.shifting import paint_shifted
 from inkblit.kernels.staging import BLOCK, paint_staged
-from inkblit.lazy import cached_property
 from inkblit.mode import Mode
 from inkblit.options import Number
-from inkblit.recipe import VARYING, key_range, settle
+from inkblit.support.lazy import cached_property
 
 STYLE_OPTIONS = {
     option.name: option

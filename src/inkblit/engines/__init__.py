@@ -6,10 +6,10 @@ from typing import Any
 
 from inkblit.engines import consoles, directdraw, exact, kirikiri, mmf2, pillow, pixman, pygame, sphere
 from inkblit.formats import ARGB8888
-from inkblit.messages import unknown
 from inkblit.mode import Ideal, IdealLike, Mode
 from inkblit.options import REQUIRED
 from inkblit.pixel import Float, Real
+from inkblit.support.messages import unknown
 
 ENGINES = (
     exact.ENGINE,

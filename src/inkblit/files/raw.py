@@ -4,11 +4,11 @@ import sys
 from typing import Any
 
 from inkblit.drawing import geometry
+from inkblit.drawing.wrapping import checked_pitch
 from inkblit.files.packed import Rows, row_bytes
 from inkblit.formats import Format, find_format
 from inkblit.options import Choice, whole_number
 from inkblit.surface import Surface
-from inkblit.wrapping import checked_pitch
 
 _BYTEORDER = Choice("byteorder", ("little", "big"))
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from inkblit.files import bmp, dds, encoding, raw
-from inkblit.outputs import RAW, file_type, replacing
+from inkblit.support.outputs import RAW, file_type, replacing
 from inkblit.surface import Surface
 
 

@@ -6,9 +6,9 @@ import numpy as np
 from PIL import Image
 
 from inkblit.drawing.buffers import Pixels
+from inkblit.drawing.wrapping import new_pixels
 from inkblit.formats import ARGB8888
 from inkblit.surface import Surface
-from inkblit.wrapping import new_pixels
 
 _BAND_PIXELS = 1 << 16
 """Pillow hands over pixels only as copies. Copies of this size stay in cache."""

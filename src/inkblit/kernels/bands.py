@@ -6,8 +6,8 @@ A crew is `ALONE`, or the address of `draw_together`.
 import numba
 import numpy as np
 
-from inkblit.kernels.jit import Entry, Routine, inlined
-from inkblit.kernels.memory import call, claim, fill_bytes, place, read, scratch
+from inkblit.jit.compiling import Entry, Routine, inlined
+from inkblit.jit.memory import call, claim, fill_bytes, place, read, scratch
 from inkblit.kernels.paint import load_brush, paint
 from inkblit.kernels.reach import GROUP, MAX_BANDS, lowest_bit, sprites_in_band
 from inkblit.kernels.records import BRUSH_BYTES, FAR, SPRITE_BYTES, Brush, Image, Job, Runs, Sprite, Tools

@@ -6,8 +6,8 @@ starts from the source's `u, v`. Where there is no pixel it makes a hole, and `c
 
 import functools
 
-from inkblit.kernels.jit import Routine, named
-from inkblit.kernels.memory import prefetch_bytes, read
+from inkblit.jit.compiling import Routine, named
+from inkblit.jit.memory import prefetch_bytes, read
 from inkblit.kernels.moves import copier, fetched_size, mover, repeater, transposer
 from inkblit.kernels.paint import address_of, is_beyond_cache
 from inkblit.kernels.records import Image, Scale, Style

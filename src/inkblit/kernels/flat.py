@@ -1,7 +1,7 @@
 """Blend small contiguous arrays, with no images or bands in between."""
 
-from inkblit.kernels.jit import Entry
-from inkblit.kernels.memory import call, copy_bytes, read
+from inkblit.jit.compiling import Entry
+from inkblit.jit.memory import call, copy_bytes, read
 from inkblit.kernels.records import STYLE_BYTES, Tools
 
 

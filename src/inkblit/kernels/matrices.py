@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from inkblit.kernels.jit import Entry, inlined
-from inkblit.kernels.memory import read, view, write
+from inkblit.jit.compiling import Entry, inlined
+from inkblit.jit.memory import read, view, write
 from inkblit.kernels.records import FRACTION_BITS, MATRIX_BYTES, Matrix
 
 STEP_BITS, OFFSET_BITS = 20, 36

@@ -11,8 +11,8 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 
-from inkblit.kernels.jit import inlined, named
-from inkblit.kernels.memory import I64, fill_bytes, load_at, primitive, store_at, view
+from inkblit.jit.compiling import inlined, named
+from inkblit.jit.memory import I64, fill_bytes, load_at, primitive, store_at, view
 from inkblit.lanes.emit import Value, shuffle, splat
 
 HOLE = 0x7F000000

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from inkblit.kernels.jit import inlined
-from inkblit.kernels.memory import call, read
+from inkblit.jit.compiling import inlined
+from inkblit.jit.memory import call, read
 from inkblit.kernels.records import STYLE_BYTES, Brush, Image, Sprite, Style, Tools
 
 Box = tuple[int, int, int, int]

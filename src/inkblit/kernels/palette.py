@@ -6,8 +6,8 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 
-from inkblit.kernels.jit import Routine, inlined
-from inkblit.kernels.memory import I8, I32, load_at, primitive, read, scratch, store_at, view
+from inkblit.jit.compiling import Routine, inlined
+from inkblit.jit.memory import I8, I32, load_at, primitive, read, scratch, store_at, view
 from inkblit.kernels.paint import address_of
 from inkblit.kernels.records import MAX_COLORS, Image, Style, Tools
 from inkblit.lanes.emit import Emitter, Value, gather

@@ -6,8 +6,8 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from inkblit.kernels.jit import inlined
-from inkblit.kernels.memory import I8, I32, I64, primitive, read, store_at
+from inkblit.jit.compiling import inlined
+from inkblit.jit.memory import I8, I32, I64, primitive, read, store_at
 from inkblit.kernels.records import FRACTION_BITS, MATRIX_BYTES, Affine, Image, Matrix
 from inkblit.lanes.emit import Value, call_llvm, shuffle, splat
 

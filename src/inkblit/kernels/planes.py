@@ -4,8 +4,8 @@ import functools
 
 import numpy as np
 
-from inkblit.kernels.jit import Routine, inlined, named
-from inkblit.kernels.memory import read, view
+from inkblit.jit.compiling import Routine, inlined, named
+from inkblit.jit.memory import read, view
 from inkblit.kernels.records import Tools
 
 

@@ -11,8 +11,8 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from inkblit.kernels.jit import inlined
-from inkblit.kernels.memory import I8, I64, load_at, primitive, read, view
+from inkblit.jit.compiling import inlined
+from inkblit.jit.memory import I8, I64, load_at, primitive, read, view
 from inkblit.kernels.records import SPRITE_BYTES, Sprite
 from inkblit.lanes.emit import Value, splat
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from inkblit.kernels.jit import Routine, inlined
-from inkblit.kernels.memory import read, view
+from inkblit.jit.compiling import Routine, inlined
+from inkblit.jit.memory import read, view
 from inkblit.kernels.paint import load_brush, paint, source_point
 from inkblit.kernels.records import Image, Runs, Sprite, Style
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from inkblit.kernels.jit import Routine, inlined, named
-from inkblit.kernels.memory import prefetch, read, scratch, view, write
+from inkblit.jit.compiling import Routine, inlined, named
+from inkblit.jit.memory import prefetch, read, scratch, view, write
 from inkblit.kernels.moves import fetched_size, hole_maker, mover
 from inkblit.kernels.paint import is_beyond_cache
 from inkblit.kernels.paths import LANES, row_start, trace_row

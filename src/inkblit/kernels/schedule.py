@@ -2,10 +2,10 @@
 
 from collections.abc import Hashable
 
+from inkblit.jit.compiling import Entry, inlined
+from inkblit.jit.memory import read, write
 from inkblit.kernels import threads
 from inkblit.kernels.bands import draw_job
-from inkblit.kernels.jit import Entry, inlined
-from inkblit.kernels.memory import read, write
 from inkblit.kernels.reach import GROUP, MAX_BANDS, measure_reach, reach_bytes
 from inkblit.kernels.records import JOB_BYTES, Brush, Image, Job, Packed, Tools
 

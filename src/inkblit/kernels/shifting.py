@@ -1,7 +1,7 @@
 """Draw a source that is its destination's own memory, moved, in an order that needs no copy of it."""
 
-from inkblit.kernels.jit import Routine
-from inkblit.kernels.memory import call, copy_bytes, read, scratch
+from inkblit.jit.compiling import Routine
+from inkblit.jit.memory import call, copy_bytes, read, scratch
 from inkblit.kernels.paint import address_of
 from inkblit.kernels.records import STYLE_BYTES, Brush, Image, Sprite, Tools
 from inkblit.kernels.staging import BLOCK

@@ -1,7 +1,7 @@
 """Draw in blocks, through scratch memory, so that flips, palettes, tiles and planes need no kernels of their own."""
 
-from inkblit.kernels.jit import Routine, inlined
-from inkblit.kernels.memory import call, fill_bytes, read, scratch
+from inkblit.jit.compiling import Routine, inlined
+from inkblit.jit.memory import call, fill_bytes, read, scratch
 from inkblit.kernels.moves import IN_PLACE, mover
 from inkblit.kernels.paint import address_of, source_point
 from inkblit.kernels.planes import restrict

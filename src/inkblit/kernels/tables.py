@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from inkblit.kernels.jit import Entry, inlined
-from inkblit.kernels.memory import view, write
+from inkblit.jit.compiling import Entry, inlined
+from inkblit.jit.memory import view, write
 from inkblit.kernels.records import FAR, SPRITE_BYTES, Sprite
 
 

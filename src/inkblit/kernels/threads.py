@@ -13,8 +13,8 @@ from time import perf_counter
 
 import numba
 
+from inkblit.jit.compiling import Entry
 from inkblit.kernels.bands import ALONE, SMALL_WORK, THREADS, draw_together
-from inkblit.kernels.jit import Entry
 
 _IDLE_GAP = 1e-3
 """After this many seconds without a large draw, the pool is taken to be asleep."""

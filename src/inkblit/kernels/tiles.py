@@ -4,8 +4,8 @@ import functools
 
 import numpy as np
 
-from inkblit.kernels.jit import Routine, inlined, named
-from inkblit.kernels.memory import read, view
+from inkblit.jit.compiling import Routine, inlined, named
+from inkblit.jit.memory import read, view
 from inkblit.kernels.moves import copier, fetched_size, hole_maker, mover
 from inkblit.kernels.paint import address_of
 from inkblit.kernels.records import CELL_BYTES, Cell, Image, Tiles

@@ -8,7 +8,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from inkblit.kernels.jit import inlined
+from inkblit.jit.compiling import inlined
 from inkblit.kernels.records import NARROW
 from inkblit.lanes.emit import Value, call_llvm
 

@@ -15,9 +15,9 @@ from numba.core import cgutils
 from numba.core.typing.templates import make_intrinsic_template
 from numba.extending import NativeValue, models, register_model, unbox
 
-from inkblit.kernels.cache import cache_for
-from inkblit.kernels.jit import named
-from inkblit.kernels.memory import I64
+from inkblit.jit.cache import cache_for
+from inkblit.jit.compiling import named
+from inkblit.jit.memory import I64
 from inkblit.lanes.emit import Value
 
 

@@ -8,12 +8,12 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from inkblit.kernels.jit import Routine, named, vector_bytes
-from inkblit.kernels.memory import I32, copy_bytes, load_at, prefetch_bytes, primitive
-from inkblit.kernels.program import Case, Program
-from inkblit.kernels.step import Step
+from inkblit.formula.program import Case, Program
+from inkblit.formula.recipe import Recipe
+from inkblit.jit.compiling import Routine, named, vector_bytes
+from inkblit.jit.memory import I32, copy_bytes, load_at, prefetch_bytes, primitive
+from inkblit.kernels.blend.step import Step
 from inkblit.lanes.emit import Value
-from inkblit.recipe import Recipe
 
 _ROWS = types.UniTuple(types.int64, 3)
 _RUN, _AHEAD = 64, 2048

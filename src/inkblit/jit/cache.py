@@ -17,7 +17,7 @@ import numba
 from numba.core import caching, serialize
 
 _PACKAGE = Path(__file__).parent.parent
-_SOURCES = sorted([*_PACKAGE.glob("kernels/*.py"), *_PACKAGE.glob("lanes/*.py")])
+_SOURCES = sorted(path for folder in ("jit", "kernels", "lanes") for path in (_PACKAGE / folder).rglob("*.py"))
 
 
 def _stamp() -> bytes:

@@ -7,8 +7,8 @@ import pytest
 from PIL import Image, ImageSequence
 
 import inkblit as ib
+from tests.docs.test_manual import blocks
 from tests.processes import ROOT, run_python
-from tests.test_docs import blocks
 
 EXAMPLES, GUIDE = ROOT / "examples", ROOT / "docs" / "emulators.md"
 

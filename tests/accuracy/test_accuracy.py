@@ -15,8 +15,8 @@ from inkblit.accuracy.words import value
 from inkblit.accuracy.yardstick import yardstick
 from inkblit.cli.demo_options import required_options
 from tests import reference
+from tests.engines.test_rules import some_options
 from tests.processes import ROOT
-from tests.test_rules import some_options
 from tools import error_table
 
 

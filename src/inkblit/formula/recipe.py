@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 
 from inkblit.formats import ARGB8888, Format
 from inkblit.lanes.integers import integers
-from inkblit.lazy import cached_property
 from inkblit.mode import Mode
 from inkblit.ops import Int, where
 from inkblit.options import REQUIRED, Choice, Color, Number, Pair, if_whole, whole_number
 from inkblit.pixel import BLUE, GREEN, RED, Paint, Pixel, pack
+from inkblit.support.lazy import cached_property
 
 Words = Mapping[str, Int]
 """A recipe's inputs by name: `dst`, `src`, `cover` and its run-time numbers."""

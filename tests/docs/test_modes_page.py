@@ -6,8 +6,8 @@ import pytest
 import inkblit as ib
 from inkblit.cli.demo_options import demo_options
 from inkblit.formats import ARGB8888
+from inkblit.formula.recipe import settle
 from inkblit.pixel import BLUE, GREEN, RED, Pixel
-from inkblit.recipe import settle
 from tools import modes_page
 from tools.formula_text import formula_lines, shown_formats
 

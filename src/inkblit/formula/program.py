@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from inkblit.formats import Field, Format
+from inkblit.formula.recipe import Recipe, Words
 from inkblit.lanes.emit import lane_bits
 from inkblit.lanes.expr import Expr, Int, node, same, variable, walk
 from inkblit.ops import where, within
 from inkblit.pixel import Paint, Pixel, keeps_alpha, keeps_color, merge
-from inkblit.recipe import Recipe, Words
 
 ALPHA = 3
 

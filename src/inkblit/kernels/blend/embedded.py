@@ -11,14 +11,14 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from inkblit.kernels.cache import STAMP
-from inkblit.kernels.embedding import Argument, Embedded, Site
-from inkblit.kernels.jit import inlined, named
-from inkblit.kernels.memory import I32, I64, allocate, free, view
-from inkblit.kernels.program import Program, inputs
-from inkblit.kernels.rows import row_loop
+from inkblit.formula.program import Program, inputs
+from inkblit.formula.recipe import Recipe
+from inkblit.jit.cache import STAMP
+from inkblit.jit.compiling import inlined, named
+from inkblit.jit.embedding import Argument, Embedded, Site
+from inkblit.jit.memory import I32, I64, allocate, free, view
+from inkblit.kernels.blend.rows import row_loop
 from inkblit.lanes.emit import Emitter, Value
-from inkblit.recipe import Recipe
 
 
 class Form(NamedTuple):

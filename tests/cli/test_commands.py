@@ -16,7 +16,7 @@ from inkblit.cli import app, demo_art, layout
 from inkblit.cli.arguments import parse_value
 from inkblit.cli.demo_options import demo_options, spelled
 from inkblit.formats import ARGB8888, NAMED
-from inkblit.recipe import settle
+from inkblit.formula.recipe import settle
 from tests.processes import run_python
 
 WHITE, RED, GREEN, BLUE, MAGENTA = 0xFFFFFFFF, 0xFFFF0000, 0xFF00FF00, 0xFF0000FF, 0xFFFF00FF

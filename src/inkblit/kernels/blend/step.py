@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from llvmlite import ir
 from numba.core import cgutils
 
-from inkblit.kernels.memory import I8, I64, load_at, store_at
-from inkblit.kernels.program import Case
+from inkblit.formula.program import Case
+from inkblit.formula.recipe import Recipe
+from inkblit.jit.memory import I8, I64, load_at, store_at
 from inkblit.lanes.emit import Emitter, Value, shuffle
-from inkblit.recipe import Recipe
 
 Words = dict[str, Value]
 

@@ -31,7 +31,7 @@ def test_other_cpus_give_the_reference(cpu, tmp_path):
         pytest.skip("this CPU cannot run AVX2")
     program = f"""
         import numpy as np, inkblit as ib
-        from inkblit.kernels.jit import vector_bytes
+        from inkblit.jit.compiling import vector_bytes
         from tests import draws, reference
 
         for mode, format in {HARD_CASES}:
@@ -67,8 +67,8 @@ def test_kernels_are_vector_code_on_x86_and_aarch64(tmp_path):
         from llvmlite import binding
         from inkblit.engines import find_mode
         from inkblit.formats import NAMED
-        from inkblit.kernels.rows import kernel_for
-        from inkblit.recipe import settle
+        from inkblit.kernels.blend.rows import kernel_for
+        from inkblit.formula.recipe import settle
 
         binding.initialize_all_targets(), binding.initialize_all_asmprinters()
         arm = binding.Target.from_triple("aarch64-unknown-linux-gnu").create_target_machine()

@@ -50,7 +50,8 @@ def test_ten_thousand_frames_do_not_grow_memory(tmp_path):
     program = """
         import gc, mmap, sys
         import numpy as np, inkblit as ib
-        from tests import scenes, test_lifetime
+        from tests import scenes
+        from tests.drawing import test_lifetime
 
         scenes.insist_on_threads()
         screen, (batch, _) = ib.Surface.new((60, 50)), test_lifetime.scene()

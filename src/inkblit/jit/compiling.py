@@ -8,7 +8,7 @@ import numba
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 
-from inkblit.kernels.cache import cache_for
+from inkblit.jit.cache import cache_for
 
 F = TypeVar("F", bound=Callable[..., Any])
 

@@ -15,12 +15,12 @@ import inkblit as ib
 from inkblit import ops
 from inkblit.engines import find_mode
 from inkblit.formats import NAMED
-from inkblit.kernels.program import Program
+from inkblit.formula.program import Program
+from inkblit.formula.recipe import settle
 from inkblit.lanes.expr import Expr, same, variable, walk
 from inkblit.lanes.fields import shifted_up
 from inkblit.options import Number
 from inkblit.pixel import Paint
-from inkblit.recipe import settle
 from tests import reference
 from tests.conformance.inputs import probe
 

@@ -1,0 +1,1 @@
+"""The row loop, which runs a traced formula over rectangles of pixels."""
