@@ -11,12 +11,12 @@ if TYPE_CHECKING:
     from inkblit.batch import Batch as Batch
     from inkblit.custom import channel_mode as channel_mode
     from inkblit.engines import modes as modes
-    from inkblit.files import load as load
     from inkblit.formats import Format as Format
     from inkblit.functions import pixel_function as pixel_function
     from inkblit.functions import span_function as span_function
     from inkblit.mode import Mode as Mode
     from inkblit.surface import Surface as Surface
+    from inkblit.surface import load as load
     from inkblit.tilemap import Tilemap as Tilemap
 
 # Names load on first use, so that the command line can answer without importing Numba.
@@ -30,7 +30,7 @@ _HOMES = {
     "pixel_function": "functions",
     "span_function": "functions",
     "blend": "arrays",
-    "load": "files",
+    "load": "surface",
     "modes": "engines",
     "ops": "ops",
     "accuracy": "accuracy",

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from typing import TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -20,6 +20,7 @@ from inkblit.drawing.views import upscaled
 from inkblit.drawing.wrapping import buffer_pixels, new_pixels, output_pixels, palette_array, wrap
 from inkblit.formats import Format, find_format
 from inkblit.formula.recipe import VARYING
+from inkblit.interop import channels
 from inkblit.kernels.bands import ONLY_IF_SMALL, draw_sprite
 from inkblit.mode import Mode
 from inkblit.options import Choice, Color, whole_number
@@ -38,7 +39,7 @@ class Surface(Source):
     - a pygame Surface.
     """
 
-    # `files` and `interop` build on this class, so its methods import them on first use.
+    # Pillow and pygame are imported on first use, so that a program which only draws loads neither.
 
     def __new__(cls, pixels: Any = None, *args: Any, **kwargs: Any) -> "Surface":
         if cls is Surface and isinstance(pixels, getattr(sys.modules.get("pygame"), "Surface", ())):
@@ -79,16 +80,14 @@ class Surface(Source):
     @staticmethod
     def from_array(array: Any, order: str) -> "Surface":
         """An `argb8888` copy of `(height, width, 3 or 4)` bytes in an `order` such as `"RGB"` or `"BGRA"`."""
-        from inkblit.interop.channels import from_array
-
-        return from_array(array, order)
+        return _surface_of(channels.from_array(array, order))
 
     @staticmethod
     def from_pillow(image: "Image.Image", *, native: bool = False) -> "Surface":
         """An `argb8888` copy of a Pillow image of any mode. With `native`, a palette image keeps its indices."""
         from inkblit.interop.pillow import from_pillow
 
-        return from_pillow(image, native)
+        return _surface_of(from_pillow(image, native))
 
     @property
     def pixels(self) -> Pixels:
@@ -281,15 +280,13 @@ class Surface(Source):
 
     def to_array(self, order: str = "RGBA") -> Pixels:
         """A `(height, width, 3 or 4)` copy in bytes, with straight alpha. An `order` without `A` leaves alpha out."""
-        from inkblit.interop.channels import to_array
-
-        return to_array(self, order)
+        return channels.to_array(self._raster, order)
 
     def to_pillow(self) -> "Image.Image":
         """A copy in mode `RGBA`; or `RGB` if the format has no alpha, or `P` if this is indexed."""
         from inkblit.interop.pillow import to_pillow
 
-        return to_pillow(self)
+        return to_pillow(self._raster)
 
     def save(self, path: str | os.PathLike[str], *, pitch: int | None = None, byteorder: str = "little") -> None:
         """Write an image file of the type that the name ends in. A failure leaves an old file whole.
@@ -298,7 +295,7 @@ class Surface(Source):
         """
         from inkblit.files import save
 
-        save(self, path, pitch, byteorder)
+        save(self._raster, path, pitch, byteorder)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Pixels:
         return np.array(self.pixels, dtype, copy=copy)
@@ -307,7 +304,7 @@ class Surface(Source):
         """The picture that Jupyter shows."""
         from inkblit.interop.pillow import png_bytes
 
-        return None if 0 in self.size else png_bytes(self)
+        return None if 0 in self.size else png_bytes(self._raster)
 
     def _target(self) -> Raster:
         raster = self._raster
@@ -315,6 +312,31 @@ class Surface(Source):
             raise ValueError("an indexed surface is a source only: convert it to draw on it")
         check_writable(raster.pixels)
         return raster
+
+
+def load(
+    path: str | os.PathLike[str] | IO[bytes],
+    *,
+    native: bool = False,
+    size: tuple[int, int] | None = None,
+    format: Format | str | None = None,
+    pitch: int | None = None,
+    offset: int = 0,
+    byteorder: str = "little",
+) -> Surface:
+    """Read an image file as an `argb8888` surface or, with `native`, with its own masks or palette indices.
+
+    With `size` and `format`, the file is a raw dump: rows `pitch` bytes apart, from byte `offset` on.
+    """
+    from inkblit import files
+
+    return _surface_of(files.load(path, native, size, format, pitch, offset, byteorder))
+
+
+def _surface_of(raster: Raster) -> Surface:
+    surface = Surface.__new__(Surface)
+    surface._raster = raster
+    return surface
 
 
 def _restore(

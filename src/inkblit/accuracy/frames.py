@@ -7,9 +7,8 @@ import numpy as np
 from PIL import Image
 
 from inkblit.drawing.buffers import Pixels, format_of, packed_array
-from inkblit.files import load
 from inkblit.formats import ARGB8888, Format
-from inkblit.surface import Surface
+from inkblit.surface import Surface, load
 
 Picture: TypeAlias = Pixels | Surface | Image.Image | str | os.PathLike[str]
 

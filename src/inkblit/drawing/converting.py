@@ -5,7 +5,9 @@ import numpy as np
 from inkblit.drawing.ink import Ink, ink_for
 from inkblit.drawing.raster import Raster, solid
 from inkblit.drawing.strokes import draw_apart, draw_layers
+from inkblit.drawing.wrapping import new_pixels
 from inkblit.engines import conversion
+from inkblit.formats import Format
 from inkblit.mode import Mode
 from inkblit.options import Choice
 
@@ -39,6 +41,13 @@ def convert_into(
         draw_layers(target, [*layers, layer(target, solid(0, target.format), conversion.SWAP_BYTES)])
     else:
         draw_apart(target, *layers[0], 0, 0, source.area)
+
+
+def converted(raster: Raster, format: Format) -> Raster:
+    """A copy in `format`."""
+    result = Raster(new_pixels(raster.width, raster.height, format.dtype, cleared=False), format)
+    convert_into(result, raster)
+    return result
 
 
 def _lay_pattern(target: Raster, matrix: conversion.Matrix) -> None:

@@ -4,8 +4,8 @@ import struct
 from dataclasses import replace
 from typing import IO
 
+from inkblit.drawing.raster import Raster
 from inkblit.files.packed import Rows, format_from_masks, read_rows, row_bytes, unpack
-from inkblit.surface import Surface
 
 SIGNATURE = b"BM"
 _PLAIN, _BITFIELDS, _ALPHA_BITFIELDS = 0, 3, 6
@@ -16,7 +16,7 @@ _V4_HEADER = struct.Struct("<IiiHHIIii8x4I4s48x")
 _PIXELS_PER_METRE = 3780  # 96 to the inch
 
 
-def read(file: IO[bytes]) -> Surface | None:
+def read(file: IO[bytes]) -> Raster | None:
     """`None` for a kind without masks: a palette, 24 bits, compression or an OS/2 header."""
     offset, header = unpack(file, 10, "II")
     if header not in _WINDOWS_HEADERS:
@@ -29,15 +29,15 @@ def read(file: IO[bytes]) -> Surface | None:
     if offset < max(_FILE_HEADER.size + header, 54 + 4 * count):
         raise ValueError(f"its pixels start at byte {offset}, inside its header")
     pitch = _pitch(width, bits)
-    surface = read_rows(file, Rows((width, abs(height)), format, bits // 8, offset, pitch if height < 0 else -pitch))
-    return Surface(surface.pixels, replace(format, alpha=0)) if _alpha_looks_unused(surface) else surface
+    raster = read_rows(file, Rows((width, abs(height)), format, bits // 8, offset, pitch if height < 0 else -pitch))
+    return Raster(raster.pixels, replace(format, alpha=0)) if _alpha_looks_unused(raster) else raster
 
 
-def encode(surface: Surface) -> bytes:
-    if _alpha_looks_unused(surface):
+def encode(raster: Raster) -> bytes:
+    if _alpha_looks_unused(raster):
         raise ValueError("every pixel is clear, and such a BMP is read as opaque: save it as .png or .dds")
-    (width, height), format = surface.size, surface.format
-    rows = row_bytes(surface, -_pitch(width, format.bits))
+    width, height, format = raster.width, raster.height, raster.format
+    rows = row_bytes(raster, -_pitch(width, format.bits))
     density = (_PIXELS_PER_METRE,) * 2
     fields = (width, height, 1, format.bits, _BITFIELDS, len(rows), *density, *format.masks, b"sRGB"[::-1])
     if format.bits == 16 and not format.alpha:  # OpenCV finds 16-bit masks only after the oldest header
@@ -52,9 +52,9 @@ def _pitch(width: int, bits: int) -> int:
     return (width * bits + 31) // 32 * 4
 
 
-def _alpha_looks_unused(surface: Surface) -> bool:
+def _alpha_looks_unused(raster: Raster) -> bool:
     """Some programs declare an alpha byte and leave it at 0 under a whole picture."""
-    format = surface.format
+    format = raster.format
     if format.bits != 32 or not format.alpha:
         return False
-    return not (surface.pixels & format.alpha).any() and bool(surface.pixels.any())
+    return not (raster.pixels & format.alpha).any() and bool(raster.pixels.any())

@@ -3,9 +3,9 @@
 import struct
 from typing import IO
 
+from inkblit.drawing.raster import Raster
 from inkblit.files.packed import Rows, format_from_masks, read_rows, row_bytes, unpack
 from inkblit.formats import NAMED
-from inkblit.surface import Surface
 
 SIGNATURE = b"DDS "
 _HAS_ALPHA, _HAS_FOURCC, _HAS_RGB, _PREMULTIPLIED = 0x1, 0x4, 0x40, 0x8000
@@ -26,7 +26,7 @@ _DXGI_FORMATS = {
 _DXGI_PREMULTIPLIED = 2
 
 
-def read(file: IO[bytes]) -> Surface | None:
+def read(file: IO[bytes]) -> Raster | None:
     """The first and largest picture. `None` for a kind without three colour masks, such as a compressed one."""
     height, width = unpack(file, 12, "II")
     flags, fourcc, bits, *masks = unpack(file, 80, "I4s5I")
@@ -47,9 +47,9 @@ def read(file: IO[bytes]) -> Surface | None:
     return read_rows(file, Rows((width, height), format, bits // 8, offset, width * bits // 8))
 
 
-def encode(surface: Surface) -> bytes:
-    (width, height), format = surface.size, surface.format
+def encode(raster: Raster) -> bytes:
+    width, height, format = raster.width, raster.height, raster.format
     pitch = width * format.bits // 8
     pixel_format = (32, _HAS_RGB | (_HAS_ALPHA if format.alpha else 0), format.bits, *format.masks)
     header = _HEADER.pack(SIGNATURE, 124, _FIELDS_GIVEN, height, width, pitch, *pixel_format, _TEXTURE)
-    return header + row_bytes(surface, pitch)
+    return header + row_bytes(raster, pitch)

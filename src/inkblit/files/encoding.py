@@ -1,4 +1,4 @@
-"""Have Pillow encode a surface, in a mode that keeps all that the type of file can hold."""
+"""Have Pillow encode a raster, in a mode that keeps all that the type of file can hold."""
 
 from pathlib import Path
 from typing import Any
@@ -7,8 +7,11 @@ import numpy as np
 from PIL import Image
 
 from inkblit.drawing.buffers import Pixels
+from inkblit.drawing.converting import converted
+from inkblit.drawing.raster import Raster
 from inkblit.formats import ARGB8888
-from inkblit.surface import Surface
+from inkblit.interop.channels import to_array
+from inkblit.interop.pillow import to_pillow
 
 # Pillow takes an alpha channel for several other types, and drops it without a word.
 _HOLD_ALPHA = {"AVIF", "ICNS", "ICO", "IM", "JPEG2000", "PDF", "PNG", "QOI", "SGI", "TGA", "TIFF", "WEBP"}
@@ -17,23 +20,23 @@ _LARGEST_ICON = 256
 _REMEDY = "save it as .png, or first draw it on an opaque surface"
 
 
-def alphas(surface: Surface) -> Pixels:
-    return surface.convert(ARGB8888).pixels >> 24
+def alphas(raster: Raster) -> Pixels:
+    return converted(raster, ARGB8888).pixels >> 24
 
 
-def write(surface: Surface, path: Path, kind: str) -> None:
+def write(raster: Raster, path: Path, kind: str) -> None:
     if kind == "GIF":
-        return _write_gif(surface, path)
-    opaque = alphas(surface).min() == 255
+        return _write_gif(raster, path)
+    opaque = alphas(raster).min() == 255
     if not opaque and kind not in _HOLD_ALPHA:
         raise ValueError(f"{kind} cannot hold the picture's transparency: {_REMEDY}")
-    if surface.palette is not None and kind == "PNG":
-        image = surface.to_pillow()
-    elif surface.palette is not None and kind in _HOLD_OPAQUE_PALETTE and opaque:
-        image = _without_palette_alpha(surface.to_pillow())
+    if raster.palette is not None and kind == "PNG":
+        image = to_pillow(raster)
+    elif raster.palette is not None and kind in _HOLD_OPAQUE_PALETTE and opaque:
+        image = _without_palette_alpha(to_pillow(raster))
     else:
-        image = Image.fromarray(surface.to_array("RGB" if opaque else "RGBA"))
-    image.save(path, kind, **_settings(kind, surface.size))
+        image = Image.fromarray(to_array(raster, "RGB" if opaque else "RGBA"))
+    image.save(path, kind, **_settings(kind, (raster.width, raster.height)))
 
 
 def _settings(kind: str, size: tuple[int, int]) -> dict[str, Any]:
@@ -49,17 +52,17 @@ def _without_palette_alpha(image: Image.Image) -> Image.Image:
     return image
 
 
-def _write_gif(surface: Surface, path: Path) -> None:
+def _write_gif(raster: Raster, path: Path) -> None:
     """A GIF has up to 256 colours, of which one may be clear."""
-    alpha = alphas(surface)
+    alpha = alphas(raster)
     clear = alpha == 0
     if (alpha[~clear] != 255).any():
         raise ValueError(f"GIF cannot hold the picture's partial transparency: {_REMEDY}")
-    if surface.palette is not None:
-        image = _without_palette_alpha(surface.to_pillow())
-        clear_indices = [*surface.pixels[clear][:1], *np.flatnonzero(surface.palette[:256] >> 24 == 0)]
+    if raster.palette is not None:
+        image = _without_palette_alpha(to_pillow(raster))
+        clear_indices = [*raster.pixels[clear][:1], *np.flatnonzero(raster.palette[:256] >> 24 == 0)]
     else:
-        colors = surface.to_array("RGB")
+        colors = to_array(raster, "RGB")
         colors[clear] = colors.reshape(-1, 3)[clear.argmin()]  # so that hidden colours take up no entries
         clear_indices = [255] if clear.any() else []
         image = Image.fromarray(colors).quantize(256 - len(clear_indices))

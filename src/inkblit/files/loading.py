@@ -8,12 +8,13 @@ from typing import IO
 
 from PIL import Image, UnidentifiedImageError
 
+from inkblit.drawing.converting import converted
+from inkblit.drawing.raster import Raster
 from inkblit.files import bmp, dds, raw
 from inkblit.files.decoding import decode
 from inkblit.files.packed import read_rows
 from inkblit.formats import ARGB8888, Format
 from inkblit.interop.pillow import from_pillow
-from inkblit.surface import Surface
 
 # Pillow's decoders have no one class for a damaged or unsupported file.
 _DAMAGE = (
@@ -31,18 +32,13 @@ _DAMAGE = (
 
 def load(
     path: str | os.PathLike[str] | IO[bytes],
-    *,
     native: bool = False,
     size: tuple[int, int] | None = None,
     format: Format | str | None = None,
     pitch: int | None = None,
     offset: int = 0,
     byteorder: str = "little",
-) -> Surface:
-    """Read an image file as an `argb8888` surface or, with `native`, with its own masks or palette indices.
-
-    With `size` and `format`, the file is a raw dump: rows `pitch` bytes apart, from byte `offset` on.
-    """
+) -> Raster:
     if not (isinstance(path, str | os.PathLike) or hasattr(path, "seek")):
         raise TypeError(f"load takes a path or a binary file, not {type(path).__name__}")
     is_raw = size is not None or (format, pitch, offset, byteorder) != (None, None, 0, "little")
@@ -50,16 +46,16 @@ def load(
     with Path(path).open("rb") if isinstance(path, str | os.PathLike) else nullcontext(path) as file:
         name = getattr(file, "name", "the file")
         try:
-            surface = read_rows(file, rows) if rows else _read_masked(file) or from_pillow(decode(file), native)
+            raster = read_rows(file, rows) if rows else _read_masked(file) or from_pillow(decode(file), native)
         except UnidentifiedImageError:
             hint = "If it is a raw dump, state its size and format"
             raise ValueError(f"{name} is not an image file of a known type. {hint}") from None
         except (*_DAMAGE, Image.DecompressionBombError) as error:
             raise ValueError(f"{name} cannot be read: {error}") from None
-    return surface if native or surface.format == ARGB8888 else surface.convert(ARGB8888)
+    return raster if native or raster.format == ARGB8888 else converted(raster, ARGB8888)
 
 
-def _read_masked(file: IO[bytes]) -> Surface | None:
+def _read_masked(file: IO[bytes]) -> Raster | None:
     file.seek(0)
     start = file.read(4)
     return bmp.read(file) if start.startswith(bmp.SIGNATURE) else dds.read(file) if start == dds.SIGNATURE else None

@@ -7,8 +7,9 @@ from typing import IO, Any, NamedTuple
 import numpy as np
 from PIL import Image
 
+from inkblit.drawing.raster import Raster
+from inkblit.drawing.wrapping import new_pixels
 from inkblit.formats import Field, Format
-from inkblit.surface import Surface
 
 
 class Rows(NamedTuple):
@@ -48,7 +49,7 @@ def format_from_masks(bits: int, masks: tuple[int, ...], premultiplied: bool = F
     return Format(16 if bits <= 16 else 32, *tops, premultiplied=premultiplied)
 
 
-def read_rows(file: IO[bytes], rows: Rows) -> Surface:
+def read_rows(file: IO[bytes], rows: Rows) -> Raster:
     (width, height), pitch, step = rows.size, abs(rows.pitch), rows.pixel_bytes
     if min(width, height) < 1:
         raise ValueError(f"its size is {width}x{height}")
@@ -56,22 +57,22 @@ def read_rows(file: IO[bytes], rows: Rows) -> Surface:
     if Image.MAX_IMAGE_PIXELS is not None and width * height > 2 * Image.MAX_IMAGE_PIXELS:
         raise ValueError(f"{width}x{height} is past the limit of {2 * Image.MAX_IMAGE_PIXELS:,} pixels")
     data = _read(file, rows.offset, (height - 1) * pitch + width * step)  # the last row may lack its padding
-    surface = Surface.new(rows.size, rows.format)
-    words = surface.pixels[::-1] if rows.pitch < 0 else surface.pixels
+    raster = Raster(new_pixels(width, height, rows.format.dtype), rows.format)
+    words = raster.pixels[::-1] if rows.pitch < 0 else raster.pixels
     if step == words.itemsize:
         words[...] = np.ndarray(words.shape, _word_type(rows.format, rows.byteorder), data, strides=(pitch, step))
     else:
         words[..., None].view(np.uint8)[..., :step] = np.ndarray(
             (height, width, step), np.uint8, data, strides=(pitch, step, 1)
         )
-    return surface
+    return raster
 
 
-def row_bytes(surface: Surface, pitch: int, byteorder: str = "little") -> bytes:
-    """The surface's own words, padded with zeros."""
-    pixels = surface.pixels[::-1] if pitch < 0 else surface.pixels
+def row_bytes(raster: Raster, pitch: int, byteorder: str = "little") -> bytes:
+    """The raster's own words, padded with zeros."""
+    pixels = raster.pixels[::-1] if pitch < 0 else raster.pixels
     rows = np.zeros((len(pixels), abs(pitch)), np.uint8)
-    rows[:, : pixels[0].nbytes].view(_word_type(surface.format, byteorder))[...] = pixels
+    rows[:, : pixels[0].nbytes].view(_word_type(raster.format, byteorder))[...] = pixels
     return rows.tobytes()
 
 

@@ -4,11 +4,11 @@ import sys
 from typing import Any
 
 from inkblit.drawing import geometry
+from inkblit.drawing.raster import Raster
 from inkblit.drawing.wrapping import checked_pitch
 from inkblit.files.packed import Rows, row_bytes
 from inkblit.formats import Format, find_format
 from inkblit.options import Choice, whole_number
-from inkblit.surface import Surface
 
 _BYTEORDER = Choice("byteorder", ("little", "big"))
 
@@ -21,6 +21,6 @@ def stated_rows(size: Any, format: Format | str | None, pitch: int | None, offse
     return Rows(size, format, step, offset, checked_pitch(pitch, size[0] * step), _BYTEORDER.check(byteorder))
 
 
-def encode(surface: Surface, pitch: int | None, byteorder: str) -> bytes:
-    rows = stated_rows(surface.size, surface.format, pitch, 0, byteorder)
-    return row_bytes(surface, rows.pitch, rows.byteorder)
+def encode(raster: Raster, pitch: int | None, byteorder: str) -> bytes:
+    rows = stated_rows((raster.width, raster.height), raster.format, pitch, 0, byteorder)
+    return row_bytes(raster, rows.pitch, rows.byteorder)

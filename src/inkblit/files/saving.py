@@ -5,32 +5,33 @@ import struct
 from dataclasses import replace
 from pathlib import Path
 
+from inkblit.drawing.converting import converted
+from inkblit.drawing.raster import Raster
 from inkblit.files import bmp, dds, encoding, raw
 from inkblit.support.outputs import RAW, file_type, replacing
-from inkblit.surface import Surface
 
 
-def save(surface: Surface, path: str | os.PathLike[str], pitch: int | None = None, byteorder: str = "little") -> None:
+def save(raster: Raster, path: str | os.PathLike[str], pitch: int | None = None, byteorder: str = "little") -> None:
     if not isinstance(path, str | os.PathLike):
         raise TypeError(f"save takes a path, not {type(path).__name__}: for an open file, use to_pillow().save")
     path = Path(path)
     with replacing(path) as partial:
         try:
-            _write(surface, partial, file_type(path), pitch, byteorder)
+            _write(raster, partial, file_type(path), pitch, byteorder)
         except (ValueError, OverflowError, struct.error) as error:  # the last two for a size too large for a header
             raise ValueError(f"cannot write {path}: {error}") from None
 
 
-def _write(surface: Surface, path: Path, kind: str, pitch: int | None, byteorder: str) -> None:
-    if 0 in surface.size:
-        raise ValueError(f"{surface} is empty")
-    indexed = surface.palette is not None
+def _write(raster: Raster, path: Path, kind: str, pitch: int | None, byteorder: str) -> None:
+    if not raster.pixels.size:
+        raise ValueError(f"the picture is empty: its size is {raster.width}x{raster.height}")
+    indexed = raster.palette is not None
     if kind == RAW:
-        path.write_bytes(raw.encode(surface.convert(surface.format) if indexed else surface, pitch, byteorder))
+        path.write_bytes(raw.encode(converted(raster, raster.format) if indexed else raster, pitch, byteorder))
     elif (pitch, byteorder) != (None, "little"):
         raise ValueError("pitch and byteorder are for raw dumps, whose names end in .raw or .bin")
-    elif kind == "DDS" or (kind == "BMP" and not (indexed and encoding.alphas(surface).min() == 255)):
-        straight = surface.convert(replace(surface.format, premultiplied=False))
+    elif kind == "DDS" or (kind == "BMP" and not (indexed and encoding.alphas(raster).min() == 255)):
+        straight = converted(raster, replace(raster.format, premultiplied=False))
         path.write_bytes((dds if kind == "DDS" else bmp).encode(straight))
     else:
-        encoding.write(surface, path, kind)
+        encoding.write(raster, path, kind)

@@ -6,22 +6,23 @@ import numpy as np
 from PIL import Image
 
 from inkblit.drawing.buffers import Pixels
+from inkblit.drawing.raster import Raster
 from inkblit.drawing.wrapping import new_pixels
 from inkblit.formats import ARGB8888
-from inkblit.surface import Surface
+from inkblit.interop.channels import to_array
 
 _BAND_PIXELS = 1 << 16
 """Pillow hands over pixels only as copies. Copies of this size stay in cache."""
 
 
-def from_pillow(image: Image.Image, native: bool = False) -> Surface:
+def from_pillow(image: Image.Image, native: bool = False) -> Raster:
     if not isinstance(image, Image.Image):
         raise TypeError(f"from_pillow takes a Pillow image, not {type(image).__name__}")
     if native and image.mode == "P":
         indices = np.array(image)
-        return Surface(indices, palette=_palette(image, int(indices.max(initial=0)) + 1))
+        return Raster(indices, ARGB8888, _palette(image, int(indices.max(initial=0)) + 1))
     image, (width, height) = _eight_bits(image), image.size
-    result = Surface(new_pixels(width, height, ARGB8888.dtype, cleared=False))
+    result = Raster(new_pixels(width, height, ARGB8888.dtype, cleared=False), ARGB8888)
     rows = _BAND_PIXELS // max(width, 1) + 1
     for top in range(0, height if width else 0, rows):
         band = image.crop((0, top, width, min(top + rows, height)))
@@ -55,18 +56,18 @@ def _eight_bits(image: Image.Image) -> Image.Image:
     return result
 
 
-def to_pillow(surface: Surface) -> Image.Image:
-    if surface.palette is None:
-        return Image.fromarray(surface.to_array("RGBA" if surface.format.alpha else "RGB"))
-    indices, palette = surface.pixels, surface.palette[:256]
+def to_pillow(raster: Raster) -> Image.Image:
+    if raster.palette is None:
+        return Image.fromarray(to_array(raster, "RGBA" if raster.format.alpha else "RGB"))
+    indices, palette = raster.pixels, raster.palette[:256]
     palette = np.pad(palette, (0, max(int(indices.max(initial=0)) + 1 - len(palette), 0)))  # the rest are clear
     order = "RGB" if palette.min() >> 24 == 255 else "RGBA"
-    image = Image.frombytes("P", surface.size, indices.tobytes())
-    image.putpalette(Surface(palette[None]).to_array(order).tobytes(), order)
+    image = Image.frombytes("P", (raster.width, raster.height), indices.tobytes())
+    image.putpalette(to_array(Raster(palette[None], ARGB8888), order).tobytes(), order)
     return image
 
 
-def png_bytes(surface: Surface) -> bytes:
+def png_bytes(raster: Raster) -> bytes:
     file = io.BytesIO()
-    to_pillow(surface).save(file, "PNG")
+    to_pillow(raster).save(file, "PNG")
     return file.getvalue()
