@@ -43,8 +43,6 @@ class Mode:
     depths: Depths | None = eight_bits
     """`None` leaves both pixels, alpha too, at the depths of their own formats."""
     reads_source: bool = True
-    channelwise: bool = True
-    """Whether the formula treats the three colours alike and apart, so that they can share a vector."""
     overwrites: bool = False
     """Whether a hole in the source is drawn as a pixel of 0, where it would leave the destination alone."""
     format16: str = "rgb565"

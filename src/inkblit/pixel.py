@@ -68,7 +68,7 @@ class Pixel:
 
     @property
     def channels(self) -> list["Pixel"]:
-        """Red, green and blue, for a mode that is not `channelwise`."""
+        """Red, green and blue, for a mode that mixes them."""
         return [replace(self, channel=channel) for channel in (RED, GREEN, BLUE)]
 
     def at(self, bits: int) -> Int:

@@ -9,6 +9,9 @@ from inkblit.accuracy.inputs import Slab
 from inkblit.accuracy.subject import Function, Subject, name_of, subject
 from inkblit.engines import find_ideal, find_mode, real_options
 from inkblit.formats import Format
+from inkblit.formula.channels import is_channelwise
+from inkblit.formula.program import inputs
+from inkblit.formula.recipe import settle
 from inkblit.mode import Ideal, IdealLike, Mode
 from inkblit.options import Pair
 from inkblit.pixel import GREEN, Float, Real
@@ -24,7 +27,10 @@ class Yardstick:
     def channels(self) -> tuple[int, ...]:
         """One channel stands for all three where they are certain to be treated alike."""
         of, mode = self.of, self.of.mode
-        alike = mode and (mode.channelwise or mode.mixes_colors) and not of.function and "color" not in of.options
+        if not mode or of.function or "color" in of.options:
+            return (0, 1, 2)
+        recipe, _ = settle(mode, of.format, of.src_format, of.options)
+        alike = mode.mixes_colors or is_channelwise(recipe, inputs(recipe))
         equal_depths = all(len(set(format.depths)) == 1 for format in (of.format, of.src_format))
         return (GREEN,) if alike and equal_depths else (0, 1, 2)
 

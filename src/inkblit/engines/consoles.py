@@ -91,7 +91,7 @@ def _gba(
     _add(GBA, name, f"{text}.", truncating, *weights, ideal=ideal)
     evidence = f"Recorded from NanoBoyAdvance's code alone. {_NO_CONSOLE}"
     text = f"{text}, rounded to nearest with a 6-bit green."
-    _add(GBA, f"{name}_rounded", text, rounding, *weights, channelwise=False, evidence=evidence, ideal=ideal)
+    _add(GBA, f"{name}_rounded", text, rounding, *weights, evidence=evidence, ideal=ideal)
 
 
 _gba(
@@ -144,7 +144,7 @@ def _psx(name: str, text: str, f: Callable[[Int, Int], Int], real: ideals.Blend)
         c = np.minimum(s.c * (red, green, blue)[s.channel] / 128, 1)
         return real(d.c, c) if s.format == "bgr555" else np.where(sum(s.colors) == 0, d.c, c)
 
-    _add(PSX, name, text, formula, *_PSX_OPTIONS, channelwise=False, ideal=ideal, blend_flag=0x8000)
+    _add(PSX, name, text, formula, *_PSX_OPTIONS, ideal=ideal, blend_flag=0x8000)
 
 
 _psx("opaque", "Semi-transparency off.", lambda d, s: s, ideals.normal)

@@ -38,7 +38,7 @@ def _dither(narrow: Callable[[Int, Int, int], Int]) -> Mode:
         paint = _truncate(d, s)._replace(spare=0)
         return paint._replace(c=narrow(_byte(d, s), d.word & 15, d.bits)) if d.bits < s.bits else paint
 
-    return _mode("dither", formula, channelwise=False)
+    return _mode("dither", formula)
 
 
 def _ordered(value: Int, threshold: Int, bits: int) -> Int:
@@ -58,7 +58,7 @@ def _swap_bytes(d: Pixel, s: Pixel) -> Paint:
 
 
 COPY = _mode("convert", directdraw.copy)
-SWAP_BYTES = _mode("swap", _swap_bytes, channelwise=False, reads_source=False)
+SWAP_BYTES = _mode("swap", _swap_bytes, reads_source=False)
 FILL = Mode("fill", _fill, {"color": Color()}, "", "", depths=None, reads_source=False)
 ROUNDINGS = {
     "truncate": _mode("convert", lambda d, s: _truncate(d, s)._replace(spare=0)),

@@ -354,7 +354,7 @@ def unpremultiply(d: Pixel, s: Pixel) -> Paint:
     return Paint(where(s.a == 0, 0, minimum(255, 255 * s.c // maximum(1, s.a))), s.a)
 
 
-_GREY = {"channelwise": False, "mixes_colors": True, "ideal": ideals.grey(54, 183, 19)}
+_GREY = {"mixes_colors": True, "ideal": ideals.grey(54, 183, 19)}
 
 
 @SIMD.mode(**_GREY)

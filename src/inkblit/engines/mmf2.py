@@ -107,7 +107,6 @@ _ink(
     _grey(lambda r, g, b: (r + g + b) // 3),
     ideals.grey(1, 1, 1),
     mixes_colors=True,
-    channelwise=False,
 )
 _ink(
     "monochrome_luma",
@@ -116,5 +115,4 @@ _ink(
     _grey(lambda r, g, b: (5 * r + 9 * g + 2 * b) >> 4),
     ideals.grey(5, 9, 2),
     mixes_colors=True,
-    channelwise=False,
 )

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from inkblit.formats import Field, Format
+from inkblit.formula.channels import is_channelwise
 from inkblit.formula.recipe import Recipe, Words
 from inkblit.lanes.emit import lane_bits
 from inkblit.lanes.expr import Expr, Int, node, same, variable, walk
@@ -61,6 +62,8 @@ def _by_bytes(recipe: Recipe, words: Words, known_alpha: Mapping[str, int], lane
     d, paint = passes[0]
     if same(paint.where, 0):
         return d.word
+    if paint.spare is not None:
+        paint = paint._replace(spare=where(recipe.by_channel(words, known_alpha, 0)[1].where, paint.spare, d.word))
     colors = [where(new.where, within(new.c, 0, 255), old.c) for old, new in passes]
     mask = 0 if keeps_color(d, paint) else format.color_mask
     written = join(colors)
@@ -93,13 +96,15 @@ class Case(NamedTuple):
 def inputs(recipe: Recipe) -> dict[str, Int]:
     sizes = {"dst": recipe.format.bits, "src": recipe.src_format.bits, "cover": 8}
     words = {name: variable(name, 0, (1 << bits) - 1) for name, bits in sizes.items()}
-    return words | {slot: variable(slot, of.lo, of.hi, uniform=True) for slot, of in recipe.slots.items()}
+    for slot, option in recipe.slots.items():
+        words[slot] = variable(slot, option.lo, option.hi, uniform=slot not in recipe.planes)
+    return words
 
 
-def _case(recipe: Recipe, words: Words, known_alpha: Mapping[str, int]) -> Case:
+def _case(recipe: Recipe, words: Words, known_alpha: Mapping[str, int], channelwise: bool) -> Case:
     depths = recipe.mode.depths(recipe.format) if recipe.mode.depths else (8, 8, 8)
     in_bytes = _byte_order(recipe.format) and _byte_order(recipe.src_format)
-    if in_bytes and recipe.mode.channelwise and depths == (8, 8, 8):
+    if in_bytes and channelwise and depths == (8, 8, 8):
         for lanes in (4, 2):
             result = _by_bytes(recipe, words, known_alpha, lanes)
             if lane_bits(*(part for x in walk(result) if x.op == "join" for part in x.args)) <= 32 // lanes:
@@ -117,14 +122,15 @@ class Program:
     def __init__(self, recipe: Recipe) -> None:
         self.recipe = recipe
         words = inputs(recipe)
-        self.cases = [_case(recipe, words, {})]
+        channelwise = recipe.format.bits == recipe.src_format.bits == 32 and is_channelwise(recipe, words)
+        self.cases = [_case(recipe, words, {}, channelwise)]
         for name, format, alpha in (
             ("dst", recipe.format, 1),
             ("src", recipe.src_format, 1),
             ("src", recipe.src_format, 0),
         ):
             if format.alpha:
-                shortcut = _case(recipe, words, {name: alpha})
+                shortcut = _case(recipe, words, {name: alpha}, channelwise)
                 usual = next(case for case in self.cases if "src" not in case.known_alpha)
                 if shortcut.cost < usual.cost * 0.6:
                     self.cases.insert(0, shortcut)
@@ -138,5 +144,6 @@ class Program:
         """Names the machine code: equal for two recipes only if their kernels are."""
         cases = [(known, getattr(result, "key", result), bits) for known, result, bits in self.cases]
         recipe = self.recipe
-        facts = (cases, list(recipe.slots), recipe.format, recipe.src_format, recipe.covered, recipe.reads_source)
+        slots = [(slot, slot in recipe.planes) for slot in recipe.slots]
+        facts = (cases, slots, recipe.format, recipe.src_format, recipe.covered, recipe.reads_source)
         return hashlib.sha256(repr(facts).encode()).hexdigest()[:24]

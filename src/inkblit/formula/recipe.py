@@ -36,6 +36,8 @@ class Recipe:
     """The options that are read at run time, colour keys included."""
     covered: bool = False
     """Whether a plane of bytes says which pixels to draw."""
+    planes: frozenset[str] = frozenset()
+    """The slots that have a value for each pixel: a uint8 if the option's range fits one, and else a uint32."""
 
     @cached_property
     def slots(self) -> dict[str, Number]:
@@ -73,16 +75,18 @@ class Recipe:
             drawn = drawn & (color >= words["dst_key[0]"]) & (color <= words["dst_key[1]"])
         return where(drawn, result, words["dst"])
 
+    def by_channel(self, words: Words, known_alpha: Mapping[str, int], channel: int) -> tuple[Pixel, Paint]:
+        """Run the formula on one colour's fields."""
+
+        def view(name: str, word: Int, format: Format, **depth: Any) -> Pixel:
+            return Pixel(word, format, channel, known_alpha=known_alpha.get(name), **depth)
+
+        return self.paint(words, view)
+
     def by_planes(self, words: Words, known_alpha: Mapping[str, int]) -> Int:
         """The unguarded result, one colour after another."""
-
-        def paint(channel: int) -> tuple[Pixel, Paint]:
-            def view(name: str, word: Int, format: Format, **depth: Any) -> Pixel:
-                return Pixel(word, format, channel, known_alpha=known_alpha.get(name), **depth)
-
-            return self.paint(words, view)
-
-        return pack(*zip(*map(paint, (RED, GREEN, BLUE)), strict=True))
+        results = [self.by_channel(words, known_alpha, channel) for channel in (RED, GREEN, BLUE)]
+        return pack(*zip(*results, strict=True))
 
     def reference(self, dst: Any, src: Any, numbers: tuple[Int, ...]) -> NDArray[Any]:
         """The formula run by NumPy, which compiled code is tested against."""

@@ -3,12 +3,12 @@
 from typing import Any, TypeAlias
 
 from llvmlite import ir
-from numba.core import cgutils
 
 from inkblit.lanes.expr import Expr, Int, bounds, walk
 
 Value: TypeAlias = Any
 
+_POINTER = ir.IntType(8).as_pointer()
 # The low bits of these results depend only on the low bits of the operands, so they may wrap.
 _WRAPPING = {"add": "add", "sub": "sub", "mul": "mul", "and": "and_", "or": "or_", "xor": "xor"}
 _FLOAT_LANES = ((1 << 24, 32, ir.FloatType()), (1 << 52, 64, ir.DoubleType()))
@@ -56,8 +56,8 @@ def check_divisions(root: Int) -> None:
 
 
 def call_llvm(builder: ir.IRBuilder, name: str, returns: ir.Type, *args: Value) -> Value:
-    signature = ir.FunctionType(returns, [arg.type for arg in args])
-    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), args)
+    module, signature = builder.module, ir.FunctionType(returns, [arg.type for arg in args])
+    return builder.call(module.globals.get(name) or ir.Function(module, signature, name), args)
 
 
 def shuffle(builder: ir.IRBuilder, first: Value, second: Value, order: list[int]) -> Value:
@@ -72,20 +72,34 @@ def splat(builder: ir.IRBuilder, scalar: Value, count: int) -> Value:
 def gather(builder: ir.IRBuilder, base: Value, offsets: Value, element: ir.IntType) -> Value:
     """One `element` from each of the byte `offsets` (32-bit, signed) after the address `base`."""
     count = offsets.type.count
-    pointers = ir.VectorType(cgutils.voidptr_t, count)
     # llvmlite's own gep does not know that a vector of offsets gives a vector of pointers.
-    addresses = builder.gep(builder.inttoptr(base, cgutils.voidptr_t), [offsets], source_etype=ir.IntType(8))
-    addresses.type = pointers
+    addresses = builder.gep(builder.inttoptr(base, _POINTER), [offsets], source_etype=ir.IntType(8))
+    addresses.type = ir.VectorType(_POINTER, count)
     result, everywhere = ir.VectorType(element, count), ir.VectorType(ir.IntType(1), count)(1)
     name = f"llvm.masked.gather.v{count}i{element.width}.v{count}p0"
     return call_llvm(builder, name, result, addresses, ir.IntType(32)(1), everywhere, result(None))
 
 
-class Emitter:
-    """Writes expressions over `count` lanes of at least `floor` bits. A count of 0 writes scalar code."""
+def constant_bytes(module: ir.Module, name: str, content: bytes) -> Value:
+    """The module's one copy of a table."""
+    if name not in module.globals:
+        kind = ir.ArrayType(ir.IntType(8), len(content))
+        table = ir.GlobalVariable(module, kind, name)
+        table.linkage, table.global_constant, table.initializer = "internal", True, kind(bytearray(content))
+    return module.globals[name]
 
-    def __init__(self, builder: ir.IRBuilder, inputs: dict[str, Value], count: int, floor: int) -> None:
+
+class Emitter:
+    """Writes expressions over `count` lanes of at least `floor` bits. A count of 0 writes scalar code.
+
+    `native_bytes` is the size of the CPU's vectors. From 32, the code may name instructions of AVX2.
+    """
+
+    def __init__(
+        self, builder: ir.IRBuilder, inputs: dict[str, Value], count: int, floor: int, native_bytes: int = 16
+    ) -> None:
         self.builder, self.inputs, self.count, self.floor = builder, inputs, count, floor
+        self.native_bytes = native_bytes
         self.words = self  # the emitter that has one lane a pixel
         self._written: dict[tuple[str, int], Value] = {}
 
@@ -126,10 +140,12 @@ class Emitter:
         return call_llvm(self.builder, f"llvm.{name}.{suffix}", args[0].type, *args)
 
     def _input(self, x: Expr) -> Value:
-        value = self.inputs[x.detail]
+        value, bits = self.inputs[x.detail], max(self.floor, _bits_for(x))
+        if self.words is not self and not x.uniform:  # each of a pixel's lanes gets a copy
+            value, copies = self.words.value(x, bits), self.count // self.words.count
+            return shuffle(self.builder, value, value, [lane // copies for lane in range(self.count)])
         if not (x.uniform and self.count):
             return value
-        bits = max(self.floor, _bits_for(x))
         return splat(self.builder, self.builder.trunc(value, ir.IntType(bits)), self.count)
 
     def _compare(self, x: Expr) -> Value:
@@ -187,9 +203,7 @@ class Emitter:
         return convert(self.value(x, bits), self._type(real))
 
     def _lookup(self, x: Expr) -> Value:
-        module, name = self.builder.module, f"table_{x.key}"
-        padded = cgutils.make_bytearray(x.detail + bytes(3))  # gathers read four bytes
-        table = module.globals.get(name) or cgutils.global_constant(module, name, padded)
+        table = constant_bytes(self.builder.module, f"table_{x.key}", x.detail + bytes(3))  # gathers read four bytes
         base, index = self.builder.ptrtoint(table, ir.IntType(64)), self.value(x.args[0], 32)
         if self.count:
             return self.builder.and_(gather(self.builder, base, index, ir.IntType(32)), self.value(255, 32))
@@ -205,7 +219,7 @@ class Emitter:
 
     def _join(self, x: Expr) -> Value:
         """The 32-bit words whose bytes come from each operand in turn: one of four lanes a pixel, or two of two."""
-        parts = Emitter(self.builder, self.inputs, 4 * self.count // len(x.args), 8 * len(x.args))
+        parts = Emitter(self.builder, self.inputs, 4 * self.count // len(x.args), 8 * len(x.args), self.native_bytes)
         parts.words, raw = self, ir.VectorType(ir.IntType(8), 4 * self.count)
         joined, *odd = (self.builder.bitcast(parts.value(arg, parts.floor), raw) for arg in x.args)
         if odd:  # moved up by a shuffle, because LLVM would merge a shift into the high multiply before it

@@ -8,6 +8,7 @@ from numba.core import cgutils
 
 from inkblit.formula.program import Case
 from inkblit.formula.recipe import Recipe
+from inkblit.jit.compiling import vector_bytes
 from inkblit.jit.memory import I8, I64, load_at, store_at
 from inkblit.lanes.emit import Emitter, Value, shuffle
 
@@ -89,7 +90,7 @@ class Step:
         builder.position_at_end(done)
 
     def _result(self, case: Case, words: Words) -> Value:
-        emitter = Emitter(self.builder, words | self.numbers, self.count, case.lane_bits)
+        emitter = Emitter(self.builder, words | self.numbers, self.count, case.lane_bits, vector_bytes())
         return emitter.value(case.result, self.kinds["dst"].width)
 
     def _addresses(self, rows: list[Value], x: Value) -> Words:
