@@ -19,14 +19,6 @@ def resize(value: Int, bits: int, to: int) -> Int:
     return value * sum(1 << bits * i for i in range(copies)) >> (bits * copies - to)
 
 
-def _read(word: Int, field: Field, to: int) -> Int:
-    if to < field.bits:
-        field = Field(field.shift + field.bits - to, to)
-    if field.shift // 16 == (field.shift + field.bits - 1) // 16:  # stay in 16-bit lanes
-        word, field = word >> (field.shift & 16) & 0xFFFF, Field(field.shift & 15, field.bits)
-    return resize(word >> field.shift & (1 << field.bits) - 1, field.bits, to)
-
-
 @dataclass(frozen=True, eq=False)
 class Pixel:
     """A packed word, seen one colour at a time. A formula runs once for each of the three."""
@@ -79,10 +71,21 @@ class Pixel:
         return replace(self, depths=(8, 8, 8), a_bits=8)
 
     def _color(self, bits: int) -> Int:
-        return _read(self.word, self.format.colors[self.channel], bits)
+        return self._resized(self.format.colors[self.channel], bits)
 
     def _alpha(self) -> Int:
-        return _read(self.word, Field.of(self.format.alpha), self.a_bits)
+        return self._resized(Field.of(self.format.alpha), self.a_bits)
+
+    def _resized(self, field: Field, to: int) -> Int:
+        if to < field.bits:
+            field = Field(field.shift + field.bits - to, to)
+        return resize(self._read(field), field.bits, to)
+
+    def _read(self, field: Field) -> Int:
+        word, shift = self.word, field.shift
+        if shift // 16 == (shift + field.bits - 1) // 16:  # stay in 16-bit lanes
+            word, shift = word >> (shift & 16) & 0xFFFF, shift & 15
+        return word >> shift & (1 << field.bits) - 1
 
 
 Float: TypeAlias = Any

@@ -51,7 +51,7 @@ class Recipe:
     def paint(self, words: Words, view: View) -> tuple[Pixel, Paint]:
         """Run the formula on the channel that `view` shows. Returns the destination and the result."""
         d, s = (
-            view(name, words[name], format, **self._depth(format))
+            view(name, words[name], format, **self.depth(format))
             for name, format in (("dst", self.format), ("src", self.src_format))
         )
         options = dict(self.fixed)
@@ -75,17 +75,19 @@ class Recipe:
             drawn = drawn & (color >= words["dst_key[0]"]) & (color <= words["dst_key[1]"])
         return where(drawn, result, words["dst"])
 
-    def by_channel(self, words: Words, known_alpha: Mapping[str, int], channel: int) -> tuple[Pixel, Paint]:
+    def by_channel(
+        self, words: Words, known_alpha: Mapping[str, int], channel: int, kind: type[Pixel] = Pixel
+    ) -> tuple[Pixel, Paint]:
         """Run the formula on one colour's fields."""
 
         def view(name: str, word: Int, format: Format, **depth: Any) -> Pixel:
-            return Pixel(word, format, channel, known_alpha=known_alpha.get(name), **depth)
+            return kind(word, format, channel, known_alpha=known_alpha.get(name), **depth)
 
         return self.paint(words, view)
 
-    def by_planes(self, words: Words, known_alpha: Mapping[str, int]) -> Int:
+    def by_planes(self, words: Words, known_alpha: Mapping[str, int], kind: type[Pixel] = Pixel) -> Int:
         """The unguarded result, one colour after another."""
-        results = [self.by_channel(words, known_alpha, channel) for channel in (RED, GREEN, BLUE)]
+        results = [self.by_channel(words, known_alpha, channel, kind) for channel in (RED, GREEN, BLUE)]
         return pack(*zip(*results, strict=True))
 
     def reference(self, dst: Any, src: Any, numbers: tuple[Int, ...]) -> NDArray[Any]:
@@ -96,7 +98,8 @@ class Recipe:
         shape = np.broadcast_shapes(*map(np.shape, words.values()))
         return np.broadcast_to(result, shape).astype(self.format.dtype)
 
-    def _depth(self, format: Format) -> dict[str, Any]:
+    def depth(self, format: Format) -> dict[str, Any]:
+        """The bits at which the formula sees a `Pixel` in `format`."""
         if self.mode.depths is None:
             return {"depths": format.depths, "a_bits": format.alpha.bit_count() or 8}
         return {"depths": self.mode.depths(self.format)}
