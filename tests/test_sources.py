@@ -201,13 +201,13 @@ def test_semi_transparent_goes_from_solid_to_invisible(transparency, expected):
     assert np.array_equal(levels("mmf2.semi_transparent", transparency=transparency), expected)
 
 
-def test_monochrome_is_the_average_of_the_channels():
-    assert np.all(channels(blend(BACK, FRONT, "mmf2.monochrome")) == channels(FRONT).sum(axis=0) // 3)
+def test_the_wikis_monochrome_is_the_average_of_the_channels():
+    assert np.all(channels(blend(BACK, FRONT, "mmf2.monochrome_average")) == channels(FRONT).sum(axis=0) // 3)
 
 
 def test_the_two_monochromes_disagree_on_red():
-    assert one(OPAQUE, rgb(255, 0, 0), "mmf2.monochrome") == rgb(85, 85, 85)
-    assert one(OPAQUE, rgb(255, 0, 0), "mmf2.monochrome_luma") == rgb(79, 79, 79)
+    assert one(OPAQUE, rgb(255, 0, 0), "mmf2.monochrome_average") == rgb(85, 85, 85)
+    assert one(OPAQUE, rgb(255, 0, 0), "mmf2.monochrome") == rgb(79, 79, 79)
 
 
 @pytest.mark.parametrize(

@@ -55,6 +55,10 @@ class Mode:
     """Whether each colour of the result draws on all three of the source's."""
     blend_flag: int = 0
     """The spare bit by which a source in `format16` asks to be blended."""
+    keyed_formula: Formula | None = None
+    """Replaces `formula` in a draw that has a `key`, for an engine that then rounds differently."""
+    surface_state: tuple[str, ...] = ("key", "opacity")
+    """Which of a pygame Surface's colour key and `set_alpha` a draw takes as its `key` and `opacity`."""
 
     def __eq__(self, other: object) -> bool:
         return self is other or (isinstance(other, str) and self.name == other)

@@ -222,7 +222,7 @@ def test_modes_lists_every_name_whole(columns):
     [
         ("ltPsOverlay", ["kirikiri.ps_overlay", "kirikiri_c.ps_overlay"]),
         ("setpersonmask", ["sphere.image_blend"]),
-        ("MMF2.MONO", ["mmf2.monochrome", "mmf2.monochrome_luma"]),
+        ("MMF2.MONO", ["mmf2.monochrome", "mmf2.monochrome_average"]),
         ("snes.*_half", ["snes.add_half", "snes.sub_half"]),
         ("exact.over", ["exact.over"]),
     ],

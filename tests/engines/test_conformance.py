@@ -12,7 +12,7 @@ PROBES = [case for case in CASES if case["inputs"].startswith("probe")]
 
 def test_no_case_has_gone_missing():
     counts = {engine: len(cases) for engine, cases in check.CASES.items()}
-    assert counts == {"consoles": 107, "directdraw": 94, "kirikiri": 357, "mmf2": 74, "sphere": 108}
+    assert counts == {"consoles": 107, "directdraw": 94, "kirikiri": 357, "mmf2": 103, "sphere": 108}
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])

@@ -2,6 +2,7 @@
 
 import ctypes
 import ctypes.util
+import itertools
 
 import numpy as np
 import pytest
@@ -9,6 +10,10 @@ from PIL import Image, ImageChops
 
 import inkblit as ib
 from inkblit.accuracy import compare
+from inkblit.engines import find_mode
+from inkblit.formats import find_format
+from tests import reference
+from tests.conformance.inputs import probe
 
 WIDTH = 4096
 
@@ -49,17 +54,26 @@ def test_pillow(name):
     assert_equal(draw, f"pillow.{name}", format="abgr8888")
 
 
-def pygame_call(name, opacity=255, screen_has_alpha=True):
+def used_bits(format):
+    return 0xFFFFFFFF & ~find_format(format).spare_mask
+
+
+def pygame_surface(words, format):
+    pygame, format = pytest.importorskip("pygame"), find_format(format)
+    masks = format.red, format.green, format.blue, format.alpha
+    made = pygame.Surface(words.shape[::-1], pygame.SRCALPHA if format.alpha else 0, 32, masks)
+    np.asarray(made.get_view("2")).T[...] = words
+    return made
+
+
+def pygame_call(name, opacity=255, format="argb8888", src_format="argb8888", key=None):
     pygame = pytest.importorskip("pygame")
 
-    def surface(words, has_alpha):
-        masks = 0xFF0000, 0xFF00, 0xFF, 0xFF000000 * has_alpha
-        made = pygame.Surface(words.shape[::-1], pygame.SRCALPHA * has_alpha, 32, masks)
-        np.asarray(made.get_view("2")).T[...] = words
-        return made
-
     def draw(dst, src):
-        back, front = surface(dst, screen_has_alpha), surface(src, True)
+        # pygame would compare the source's spare byte with the key's.
+        back, front = pygame_surface(dst, format), pygame_surface(src & used_bits(src_format), src_format)
+        if key is not None:
+            front.set_colorkey(pygame_surface(np.uint32([[key]]), src_format).get_at((0, 0)))
         front.set_alpha(opacity)
         if name == "premul_alpha":
             back = front.premul_alpha()
@@ -81,7 +95,47 @@ def test_pygame_with_set_alpha(opacity):
 
 
 def test_pygame_on_a_screen_without_alpha():
-    assert_equal(pygame_call("blit", screen_has_alpha=False), "pygame.blit", format="xrgb8888")
+    assert_equal(pygame_call("blit", format="xrgb8888"), "pygame.blit", format="xrgb8888")
+
+
+def assert_pygames_bits(blend, name, format, src_format, opacity, keyed):
+    dst, src = (words.reshape(64, 64).copy() for words in probe(4096))
+    key = int(src[0, 0]) if keyed else None
+    colors = np.uint32(find_format(src_format).color_mask)
+    src[::5] = src[::5] & ~colors | src[0, 0] & colors  # the key's colour, with any alpha
+    theirs = pygame_call(name, opacity, format, src_format, key)(dst, src)
+    ours = blend(dst, src, f"pygame.{name}", format=format, src_format=src_format, opacity=opacity, key=key)
+    assert not np.any((ours ^ theirs) & used_bits(format)), (format, src_format, opacity)
+
+
+@pytest.mark.parametrize("keyed", [False, True])
+@pytest.mark.parametrize("src_format", ["argb8888", "xrgb8888", "abgr8888"])
+@pytest.mark.parametrize("format", ["argb8888", "xrgb8888"])
+def test_pygame_with_each_mix_of_transparency(format, src_format, keyed):
+    for opacity in range(256):
+        assert_pygames_bits(ib.blend, "blit", format, src_format, opacity, keyed)
+
+
+def test_pygame_between_any_byte_orders():
+    orders = [(16, 8, 0, 24), (0, 8, 16, 24), (24, 16, 8, 0), (8, 16, 24, 0)]
+    formats = [ib.Format(32, *(255 << shift for shift in order[:fields])) for order in orders for fields in (3, 4)]
+    for setting in itertools.product(formats, formats, [0, 100, 128, 255], [False, True]):
+        assert_pygames_bits(reference.blend, "blit", *setting)
+
+
+def test_sdl_with_each_mix_of_transparency():
+    formats = ["argb8888", "xrgb8888"]
+    for setting in itertools.product(formats, formats, [0, 100, 128, 255], [False, True]):
+        assert_pygames_bits(reference.blend, "alpha_sdl2", *setting)
+
+
+@pytest.mark.parametrize("name", named("pygame"))
+def test_the_surface_state_that_pygame_heeds(name):
+    dst, src = (words.reshape(64, 64) for words in probe(4096))
+    plain = pygame_call(name)(dst, src)
+    states = {"key": int(src[src >> 24 == 255][-1]), "opacity": 100}
+    heeded = [state for state, x in states.items() if np.any(pygame_call(name, **{state: x})(dst, src) != plain)]
+    assert tuple(heeded) == find_mode(f"pygame.{name}").surface_state
 
 
 PIXMAN_OPERATORS = {"over": 3, "add": 12, "multiply": 0x30, "screen": 0x31, "overlay": 0x32, "darken": 0x33}

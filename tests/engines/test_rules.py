@@ -4,6 +4,7 @@ Wide sweeps run on the NumPy reference, and a seeded sample ties the compiled ke
 """
 
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -158,12 +159,14 @@ def test_keys_choose_which_pixels_are_drawn(mode):
         key, dst_key = (words[np.argsort(colors)[[64, 192]]].tolist() for words, colors in [(src, s), (dst, d)])
         keyed = (s >= key[0] & src_format.color_mask) & (s <= key[1] & src_format.color_mask)
         allowed = (d >= dst_key[0] & format.color_mask) & (d <= dst_key[1] & format.color_mask)
-        plain = blend(dst, src, mode, format, src_format, **options)
         for keys, drawn in [
             ({"key": int(src[0])}, s != s[0]),
             ({"dst_key": int(dst[0])}, d == d[0]),
             ({"key": key, "dst_key": dst_key}, allowed & ~keyed),
         ]:
+            formula = "key" in keys and MODES[mode].keyed_formula
+            unkeyed = replace(MODES[mode], formula=formula) if formula else mode
+            plain = blend(dst, src, unkeyed, format, src_format, **options)
             result = blend(dst, src, mode, format, src_format, **options, **keys)
             assert np.array_equal(result, np.where(drawn, plain, dst)), (format, src_format, keys)
 
@@ -172,6 +175,8 @@ def test_keys_choose_which_pixels_are_drawn(mode):
 def test_opacity_0_changes_no_bit(mode):
     for format, src_format, options in some_calls(mode, FORMATS[::3], SCREENS16 + FORMATS[1:2]):
         dst, src = pixels(format, src_format)
+        if mode in named("pygame") and format.bits == 32 and format.colors == src_format.colors:
+            dst |= 0 if src_format.alpha else format.alpha  # SDL makes the destination opaque at any opacity
         if mode == "pygame.blit":
             dst |= format.alpha & -format.alpha  # pygame gives a clear pixel the source's colour at any opacity
         assert np.array_equal(blend(dst, src, mode, format, src_format, **options | {"opacity": 0}), dst)
@@ -196,10 +201,10 @@ def usual_dst_alpha(mode, format):
     return "premultiplied" if format.premultiplied else "ignore" if name == "additive_alpha" else "straight"
 
 
-@pytest.mark.parametrize("mode", named("kirikiri", "mmf2", "sphere"))
+@pytest.mark.parametrize("mode", named("kirikiri", "sphere"))
 def test_without_a_rule_fields_widen_and_narrow(mode):
     """This also checks Kirikiri's default `dst_alpha`, and that a format without alpha reads as opaque."""
-    has_16_bit_rules = mode in named("mmf2", "sphere.image", "sphere.surface_to", "sphere.apply")
+    has_16_bit_rules = mode in named("sphere.image", "sphere.surface_to", "sphere.apply")
     formats = [format for format in FORMATS if format.bits == 32 or not has_16_bit_rules]
     for format, src_format, options in some_calls(mode, formats):
         dst, src = pixels(format, src_format)
@@ -369,7 +374,7 @@ def test_the_portable_screen_fades_to_a_negative():
     assert np.array_equal(portable, ~simd & 0xFFFFFF)
 
 
-# Raw fields: MMF2 and Sphere on every 16-bit format, and DirectDraw on every format
+# Raw fields: Sphere on every 16-bit format, and MMF2 and DirectDraw on every format
 
 INKS = {
     "none": lambda d, s, top, t: s,
@@ -381,30 +386,55 @@ INKS = {
     "add": lambda d, s, top, t: np.minimum(d + s, top),
     "subtract": lambda d, s, top, t: np.maximum(d - s, 0),
 }
+GREYS = {
+    "monochrome": lambda r, g, b: (5 * r + 9 * g + 2 * b) >> 4,
+    "monochrome_average": lambda r, g, b: (r + g + b) // 3,
+}
 
 
-@pytest.mark.parametrize("name", INKS)
-def test_mmf2_on_16_bit_fields(name):
-    def expected(d, s, sa, bits, shift, opacity=255, color=0xFFFFFF, transparent=True, transparency=0):
-        a = (sa if transparent else 255) * opacity // 255
-        e = INKS[name](d, (s >> 8 - bits) * (color >> shift & 255) // 255, (1 << bits) - 1, transparency)
-        return np.where(a == 255, e, (e * a + d * (256 - a)) >> 8)
+def mmf2_colors(name, dst, src, format, src_format, opacity=255, color=0xFFFFFF, transparent=True, transparency=0):
+    """Red, green and blue, at the depths that MMF2 works in on that frame."""
+    depths = format.depths if format.bits == 16 else (8, 8, 8)
+    back = [byte(dst, mask) >> 8 - bits for mask, bits in zip(masks(format), depths, strict=True)]
+    front = [field(src, m) << bits >> m.bit_count() for m, bits in zip(masks(src_format), depths, strict=True)]
+    front[2] += (sum(front) == 0) & (src & src_format.color_mask != 0)
+    front = [s * tint // 255 for s, tint in zip(front, color.to_bytes(4)[1:], strict=True)]
+    a = byte(src, src_format.alpha) if transparent else 255
+    if name == "none":
+        name, transparency = "semi_transparent", (255 - opacity) // 2 if opacity else 128
+    else:
+        a = a * opacity // 255
+    for d, s, bits in zip(back, front, depths, strict=True):
+        if name in GREYS:
+            e = GREYS[name](*(c << 8 - n for c, n in zip(front, depths, strict=True))) >> 8 - bits
+        else:
+            e = INKS[name](d, s, (1 << bits) - 1, transparency)
+        yield np.where(a == 255, e, (e * a + d * (256 - a)) >> 8) << 8 - bits
 
-    assert_fields(f"mmf2.{name}", SCREENS16, expected)
+
+@pytest.mark.parametrize("name", [*INKS, *GREYS])
+def test_mmf2_on_every_format(name):
+    for format, src_format, options in some_calls(f"mmf2.{name}"):
+        dst, src = pixels(format, src_format)
+        src[::4] &= sum(mask & -mask for mask in masks(src_format)) | src_format.alpha  # nearly black
+        r, g, b = mmf2_colors(name, dst, src, format, src_format, **options)
+        result = blend(dst, src, f"mmf2.{name}", format, src_format, **options)
+        expected = narrow(r << 16 | g << 8 | b, format)
+        assert np.array_equal(result & format.color_mask, expected), (format, src_format, options)
 
 
-@pytest.mark.parametrize("format", SCREENS16, ids=str)
-def test_mmf2_monochrome_widens_the_tinted_fields(format):
-    dst, src = pixels(format, format)
-    for tint in [(255, 255, 255), (250, 130, 77)]:
-        tinted = sum(field(src, m) * c // 255 * (m & -m) for m, c in zip(masks(format), tint, strict=True))
-        r, g, b = (byte(tinted, mask) for mask in masks(format))
-        for name, grey in [
-            ("monochrome", (r + g + b) // 3),
-            ("monochrome_luma", (5 * r + 9 * g + 2 * b) >> 4),
-        ]:
-            result = blend(dst, src, f"mmf2.{name}", format, color=int.from_bytes(tint), transparent=False)
-            assert np.array_equal(result & format.color_mask, narrow(grey * 0x010101, format))
+@pytest.mark.parametrize(
+    ("src", "src_format", "format", "expected"),
+    [
+        (0x010101, "xrgb8888", "rgb565", 0x0001),
+        (0x0020, "rgb565", "rgb555", 0x0001),
+        (0x7FFF, "rgb555", "rgb565", 0xFFDF),
+        (0xFFFF, "rgb565", "xrgb8888", 0xF8FCF8),
+    ],
+)
+def test_mmf2_changes_depth_as_recorded(src, src_format, format, expected):
+    black = find_format(format).dtype.type(0)
+    assert ib.blend(black, src, "mmf2.none", format=format, src_format=src_format) == expected
 
 
 @pytest.mark.parametrize("mode", named("mmf2", "sphere.image", "sphere.surface_to", "sphere.apply"))

@@ -45,8 +45,12 @@ class Recipe:
         return {slot: option for option in self.free for slot in option.slots}
 
     @property
+    def keyed(self) -> bool:
+        return "key[0]" in self.slots
+
+    @property
     def reads_source(self) -> bool:
-        return self.mode.reads_source or "key[0]" in self.slots
+        return self.mode.reads_source or self.keyed
 
     def paint(self, words: Words, view: View) -> tuple[Pixel, Paint]:
         """Run the formula on the channel that `view` shows. Returns the destination and the result."""
@@ -62,12 +66,13 @@ class Recipe:
         for name, value in options.items():
             if isinstance(self.mode.options[name], Color) and value is not None:
                 options[name] = view(name, value, ARGB8888)
-        return d, self.mode.formula(d, s, **options)
+        formula = self.mode.keyed_formula if self.keyed else None
+        return d, (formula or self.mode.formula)(d, s, **options)
 
     def guard(self, words: Words, result: Int) -> Int:
         """`result`, except where a colour key or the cover leaves the destination alone."""
         drawn = words["cover"] != 0 if self.covered else True
-        if "key[0]" in self.slots:
+        if self.keyed:
             color = words["src"] & self.src_format.color_mask
             drawn = drawn & ((color < words["key[0]"]) | (color > words["key[1]"]))
         if "dst_key[0]" in self.slots:
