@@ -1,5 +1,7 @@
 """Whatever has happened to the disk cache, the pixels are right."""
 
+import compileall
+import os
 import shutil
 import sys
 from pathlib import Path
@@ -7,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import inkblit
-from tests.processes import finish, run_python, start_python
+from tests.processes import ROOT, finish, run_python, start_python
 
 PROGRAM = """
 import os, sys
@@ -92,8 +94,9 @@ def test_a_full_disk(tmp_path, run):
 
 
 def test_no_writable_folder(tmp_path, run, installation):
-    blocked = installation / "kernels" / "__pycache__"
-    blocked.touch()  # a file in the way stops even root
+    for package in installation.rglob("__init__.py"):
+        package.with_name("__pycache__").touch()  # a file in the way stops even root
+    blocked = installation / "__pycache__"
     nowhere = dict.fromkeys(["NUMBA_CACHE_DIR", "XDG_CACHE_HOME", "HOME"], blocked / "cache")
     assert run(**nowhere)[0] == "compiled"
     assert not list(tmp_path.glob("**/*.nbc"))
@@ -103,6 +106,32 @@ def test_an_edited_formula(run, installation):
     _, before = run()
     edit(installation / "engines" / "directdraw.py", "(d >> 1) + (s >> 1)", "(d >> 2) + (s >> 1)")
     assert run()[1] != before
+
+
+def test_the_stamp_covers_a_new_folder(tmp_path, installation):
+    def stamp():
+        return run_python("from inkblit.jit.stamp import STAMP; print(STAMP)", tmp_path)
+
+    before = stamp()
+    (installation / "new").mkdir()
+    (installation / "new" / "kernel.py").write_text("SIZE = 1")
+    assert stamp() != before
+
+
+def test_without_sources_in_a_folder_that_moves(tmp_path, run, installation):
+    """As a one-file PyInstaller build has it, which unpacks itself to a new folder at every launch."""
+
+    def launch(number):
+        copy = shutil.copytree(installation, tmp_path / f"launch{number}" / "inkblit")
+        compileall.compile_dir(copy, ddir="inkblit", legacy=True, quiet=1)
+        for source in copy.rglob("*.py"):
+            source.unlink()
+        return run(PYTHONPATH=f"{copy.parent}{os.pathsep}{ROOT}")[0]
+
+    assert [launch(1), launch(2)] == ["compiled", "loaded"]
+    edit(installation / "lanes" / "emit.py", '"add": "add"', '"add": "sub"')
+    with pytest.raises(AssertionError, match="array_equal"):
+        launch(3)
 
 
 def test_an_upgrade_of_the_compiler(tmp_path, run, installation):

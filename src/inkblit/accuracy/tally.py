@@ -1,7 +1,5 @@
 """Sum up the errors of a run of results, in one compiled pass."""
 
-import hashlib
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,9 +12,6 @@ from inkblit.jit.memory import view
 HALF = 0.5 + 1e-10
 """How far a nearest value can be. Both sides of a tie count, and float error is far smaller than the margin."""
 
-# The disk cache goes by a function's name, and watches only the kernels' own files.
-_VERSION = hashlib.sha256(Path(__file__).read_bytes()).hexdigest()[:12]
-
 
 class Tally(NamedTuple):
     """In steps of the field. Inputs whose ideal is undefined are left out."""
@@ -28,7 +23,7 @@ class Tally(NamedTuple):
 
 
 def _summer(word: Any) -> Entry:
-    @named(f"tally_{word.__name__}_{_VERSION}")
+    @named(f"tally_{word.__name__}")
     def add_up(words_at: int, ideals_at: int, count: int, shift: int, white: int, out: int) -> None:
         words, ideals = view(words_at, word), view(ideals_at, np.float64)
         inputs, wrong, total, largest = 0, 0, 0.0, np.int64(0)

@@ -12,23 +12,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import llvmlite
 import numba
 from numba.core import caching, serialize
+from numba.misc.appdirs import AppDirs
 
-_PACKAGE = Path(__file__).parent.parent
-_SOURCES = sorted(path for folder in ("jit", "kernels", "lanes") for path in (_PACKAGE / folder).rglob("*.py"))
-
-
-def _stamp() -> bytes:
-    """A digest of all the code that writes kernels. Formulas are covered by each kernel's name."""
-    digest = hashlib.sha256(f"{numba.__version__} {llvmlite.__version__}".encode())
-    for path in _SOURCES:
-        digest.update(path.read_bytes())
-    return digest.digest()
-
-
-STAMP = _stamp()
+from inkblit.jit.stamp import HAS_SOURCES, IS_KNOWN, STAMP
 
 
 class _Files:
@@ -55,7 +43,34 @@ class _Files:
             partial.unlink(missing_ok=True)
 
 
+class _FolderByVersion(caching._CacheLocator):  # type: ignore[misc]
+    """Numba names a folder after the source's path, which a frozen application has anew at every launch."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._py_file, self._module = function.__code__.co_filename, function.__module__
+
+    @classmethod
+    def from_function(cls, function: Callable[..., Any], source: str) -> "_FolderByVersion":
+        return cls(function)
+
+    def get_cache_path(self) -> str:
+        root = numba.config.CACHE_DIR or AppDirs("numba", appauthor=False).user_cache_dir
+        return str(Path(root, f"inkblit_{STAMP.hex()[:16]}"))
+
+    def get_disambiguator(self) -> str:
+        return self._module
+
+    def get_source_stamp(self) -> bytes:
+        return STAMP
+
+
+class _WithoutSources(caching.CompileResultCacheImpl):  # type: ignore[misc]
+    _locator_classes = (_FolderByVersion,)
+
+
 class _CheckedCache(caching.FunctionCache):  # type: ignore[misc]
+    _impl_class = caching.CompileResultCacheImpl if HAS_SOURCES else _WithoutSources
+
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
         self._cache_file = _Files(self.cache_path, self._impl.filename_base)
@@ -63,13 +78,18 @@ class _CheckedCache(caching.FunctionCache):  # type: ignore[misc]
     def _index_key(self, signature: Any, codegen: Any) -> str:
         return hashlib.sha256(repr((signature, codegen.magic_tuple())).encode()).hexdigest()[:12]
 
-    def _guard_against_spurious_io_errors(self) -> contextlib.suppress:
-        return contextlib.suppress(OSError)
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        context.refresh()
+        with contextlib.suppress(OSError):
+            return self._load_overload(signature, context)
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        with contextlib.suppress(OSError):
+            self._save_overload(signature, result)
 
 
 def cache_for(function: Callable[..., Any]) -> Any:
     try:
-        # Without its sources, as in a frozen application, nothing would tell an old version's code.
-        return _CheckedCache(function) if _SOURCES else caching.NullCache()
+        return _CheckedCache(function) if IS_KNOWN else caching.NullCache()
     except RuntimeError:  # Numba found no folder that it can write to
         return caching.NullCache()

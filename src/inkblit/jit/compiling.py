@@ -9,6 +9,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 
 from inkblit.jit.cache import cache_for
+from inkblit.jit.interrupts import uninterrupted
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -43,7 +44,8 @@ def named(name: str) -> Callable[[F], F]:
 
 def vector_bytes() -> int:
     """The size of the vectors that Numba is compiling for."""
-    features = cpu_target.target_context.codegen().magic_tuple()[2].split(",")
+    with uninterrupted():  # the first use of the context sets up LLVM
+        features = cpu_target.target_context.codegen().magic_tuple()[2].split(",")
     return 64 if "+avx512bw" in features else 32 if "+avx2" in features else 16
 
 
@@ -57,7 +59,7 @@ class Compiled:
     def load(self) -> Any:
         """Numba's compile result."""
         if self._result is None:
-            with global_compiler_lock:
+            with uninterrupted(), global_compiler_lock:
                 self._result = self._result or self._compile()
         return self._result
 
@@ -93,7 +95,7 @@ class Routine(Compiled):
     @property
     def address(self) -> int:
         if not self._address:
-            with global_compiler_lock:
+            with uninterrupted(), global_compiler_lock:
                 result = self.load()
                 self._address = result.library.get_pointer_to_function(result.fndesc.llvm_func_name)
         return self._address

@@ -6,6 +6,7 @@ slices that it is given, and they take longer than blending a line.
 
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
+from weakref import WeakValueDictionary
 
 import numba
 import numpy as np
@@ -16,8 +17,11 @@ from numba.core.typing.templates import make_intrinsic_template
 from numba.extending import NativeValue, models, register_model, unbox
 
 from inkblit.jit.cache import cache_for
+from inkblit.jit.callers import Tracked
 from inkblit.jit.compiling import named
+from inkblit.jit.interrupts import uninterrupted
 from inkblit.jit.memory import I64
+from inkblit.jit.workers import report_if_on_worker
 from inkblit.lanes.emit import Value
 
 
@@ -36,6 +40,7 @@ class Site(NamedTuple):
 
     def refuse(self, error: Exception, when: Value = cgutils.true_bit) -> None:
         with self.builder.if_then(when, likely=False):
+            report_if_on_worker(self.context, self.builder, error)
             self.context.call_conv.return_user_exc(self.builder, type(error), error.args)
 
     def integer(self, name: str, argument: Argument, lo: int, hi: int) -> Value:
@@ -62,33 +67,53 @@ class Site(NamedTuple):
 
 
 class _EmbeddedType(types.Function):  # type: ignore[misc]
-    pass
+    """It goes by its name, so that a cached function that takes one as an argument finds its code again."""
+
+    @property
+    def key(self) -> Any:
+        return self.name
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _type_named, (self.name,)
+
+
+_TYPES: WeakValueDictionary[str, _EmbeddedType] = WeakValueDictionary()
+
+
+def _type_named(name: str) -> Any:
+    """A cache's index may also name functions that this process has not made."""
+    return _TYPES.get(name) or types.Opaque(name)
 
 
 register_model(_EmbeddedType)(models.OpaqueModel)
 unbox(_EmbeddedType)(lambda kind, python_object, unboxer: NativeValue(unboxer.context.get_dummy_value()))
 
 
-class Embedded:
+class Embedded(Tracked):
     """`write(site, arguments)` writes the code, and `name` must differ wherever that does."""
 
     numbers: tuple[str, ...]
     """The names of the numbers that a call takes after its pixels."""
     recreate: Callable[[], "Embedded"]
 
+    @uninterrupted()
     def __init__(self, name: str, returns: Any, write: Callable[[Site, Sequence[Argument]], Value]) -> None:
         def define(typing: Any, *kinds: Any) -> Any:
+            @uninterrupted()
             def codegen(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) -> Value:
+                self._leave_mark(builder.module)
                 values = cgutils.unpack_tuple(builder, args[0], len(kinds))
                 return write(Site(context, builder), list(map(Argument, kinds, values)))
 
             return returns(types.StarArgTuple.from_types(kinds)), codegen
 
-        self._name = name
+        super().__init__(name)
         self._numba_type_ = _EmbeddedType(make_intrinsic_template(self, define, name, kwargs={}))
+        _TYPES[self._numba_type_.name] = self._numba_type_
         from_python = named(name)(lambda *arguments: self(*arguments))
         self._dispatcher = numba.njit(from_python, nogil=True)
         self._dispatcher._cache = cache_for(from_python)
+        self._dispatcher._compile_for_args = uninterrupted()(self._dispatcher._compile_for_args)
 
     def __call__(self, *arguments: Any) -> Any:
         for argument in arguments:  # once it has compiled for uint16, Numba takes `>u2` for that too
@@ -98,6 +123,3 @@ class Embedded:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self.recreate, ()
-
-    def __repr__(self) -> str:
-        return f"<inkblit {self._name}>"

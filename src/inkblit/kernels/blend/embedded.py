@@ -13,10 +13,10 @@ from numba.core import cgutils
 
 from inkblit.formula.program import Program, inputs
 from inkblit.formula.recipe import Recipe
-from inkblit.jit.cache import STAMP
 from inkblit.jit.compiling import inlined, named
 from inkblit.jit.embedding import Argument, Embedded, Site
 from inkblit.jit.memory import I32, I64, allocate, free, view
+from inkblit.jit.stamp import STAMP
 from inkblit.kernels.blend.rows import row_loop
 from inkblit.lanes.emit import Emitter, Value
 
