@@ -9,7 +9,7 @@ from PIL import Image
 
 import inkblit as ib
 from bench.race import Heat, race
-from inkblit.cli import demo_art
+from inkblit.cli.sheet import demo_art
 
 FRAME, SMALL, LARGE = (1920, 1080), (16, 16), (7680, 4320)
 

@@ -5,18 +5,22 @@ import subprocess
 import sys
 from importlib import metadata
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
+import typer
 from PIL import Image
 from typer.testing import CliRunner
 
 import inkblit as ib
-from inkblit.cli import app, demo_art, layout
+from inkblit.cli import app
 from inkblit.cli.arguments import parse_value
 from inkblit.cli.demo_options import demo_options, spelled
+from inkblit.cli.sheet import demo_art, layout
 from inkblit.formats import ARGB8888, NAMED
 from inkblit.formula.recipe import settle
+from tests.files import made
 from tests.processes import run_python
 
 WHITE, RED, GREEN, BLUE, MAGENTA = 0xFFFFFFFF, 0xFFFF0000, 0xFF00FF00, 0xFF0000FF, 0xFFFF00FF
@@ -95,6 +99,8 @@ def test_blend_places_the_front(flags, expected):
         (0xFF0F0F0F, 0x00FFFFFF, "--format rgb565", 0xFF080C08),  # the front still has its alpha
         (WHITE, 0x00FF0000, "--mode mmf2.xor --option transparent=false", 0xFF00FFFF),
         (WHITE, RED, "--mode sphere.apply_color_mask --color 0xFF102030", 0xFF102030),
+        (WHITE, RED, "--mode sphere.apply_color_mask --color 0x102030", 0xFF102030),
+        (WHITE, RED, "--mode sphere.apply_color_mask --color 0x00102030", WHITE),
         (0xFF000000, 0xFF808080, "--mode sphere.blend_colors_weighted --option weights=3,1", 0xFF202020),
         (WHITE, RED, "--mode sphere.image_blend --color 0x0000FF --option mask_mode=add", MAGENTA),
     ],
@@ -134,6 +140,7 @@ def test_values(text, value):
         ("blend back.png front.png -o [/x]/out.png", "cannot write [/x]/out.png: there is no directory"),
         ("blend back.png front.png -o out.txt", "must end in a type of image"),
         ("blend back.png front.png -o .", "it is a directory"),
+        ("blend - - -o out.png", "only one picture can come from standard input"),
         ("sheet back.png -o out.png", "give both BACK and FRONT"),
         ("sheet back.png text.png -o out.png", "text.png is not an image"),
         ("sheet -o out.png --modes exact.over,mmf2.xr", "Did you mean mmf2."),
@@ -164,6 +171,90 @@ def test_bad_input_gets_one_line_and_changes_nothing(folder, command, cause):
     assert message.startswith("error: ")
     assert cause in message
     assert {path: path.read_bytes() for path in folder.iterdir()} == before
+
+
+def animation(kind):
+    first, *rest = (Image.new("RGB", (4, 4), color) for color in ("red", "green", "blue"))
+    return made.saved_by_pillow(first, kind, save_all=True, append_images=rest)
+
+
+def still(mode, kind, **options):
+    return made.saved_by_pillow(Image.new(mode, (32, 32)), kind, **options)
+
+
+RICHER = {
+    **{f"film.{kind}": (animation(kind), "frame") for kind in ("gif", "png", "webp", "tiff")},
+    "sizes.ico": (still("RGB", "ICO"), "picture"),
+    "mipmaps.dds": (made.dds(bytes(12), 32, made.ARGB, (2, 1), levels=2), "picture"),
+    "array.dds": (made.dx10(bytes(8), 87, textures=2), "picture"),
+    "grey.png": (still("I;16", "PNG"), "8 bits"),
+    "colour.png": (made.png("1234" * 3, 1, 16, 2), "8 bits"),
+    "float.tiff": (still("F", "TIFF"), "8 bits"),
+    "print.tiff": (still("CMYK", "TIFF"), "CMYK"),
+    "deep.ppm": (b"P6 1 1 1023 " + bytes(6), "8 bits"),
+    "deep.sgi": (still("RGB", "SGI", bpc=2), "8 bits"),
+    "deep.dds": (made.dx10(bytes(4), 24), "8 bits"),
+    "deep.bmp": (made.bmp(bytes(4), 32, (0x3FF00000, 0xFFC00, 0x3FF)), "8 bits"),
+}
+
+
+@pytest.mark.parametrize("name", RICHER)
+@pytest.mark.parametrize("command", ["convert {0} -o ./{0}", "blend {0} front.png -o {0}", "sheet back.png {0} -o {0}"])
+def test_an_input_with_more_than_the_result_is_not_written_over(command, name):
+    data, cause = RICHER[name]
+    Path(name).write_bytes(data)
+    result = run(command.format(name))
+    assert (result.exit_code, Path(name).read_bytes()) == (1, data)
+    assert "cannot write over the input" in result.stderr
+    assert cause in result.stderr
+    assert run(f"convert {name} -o out.png").exit_code == 0
+
+
+@pytest.mark.parametrize(
+    "suffix", ["png", "gif", "bmp", "dds", "tga", "pcx", "tiff", "ppm", "sgi", "jp2", "avif", "jpg", "webp", "ico"]
+)
+def test_a_plain_input_may_be_written_over(suffix):
+    ib.load("back.png").save(f"back.{suffix}")
+    assert run(f"blend back.{suffix} front.png -o back.{suffix}").exit_code == 0
+    assert ib.load(f"back.{suffix}").to_array()[0, 0, 1] < 40
+
+
+def test_a_dump_is_written_over_only_if_all_of_it_was_read():
+    Path("vram.bin").write_bytes(b"abcd")
+    swap = "convert vram.bin -o vram.bin --src-format rgb565 --byteorder big --src-size"
+    assert "2 bytes besides these pixels" in run(f"{swap} 1,1").stderr
+    assert (run(f"{swap} 2,1").exit_code, Path("vram.bin").read_bytes()) == (0, b"badc")
+
+
+def test_probe_does_not_replace_another_picture_under_its_default_name():
+    assert [run("accuracy probe").exit_code for _ in range(2)] == [0, 0]
+    write("probe_src.png", [[RED]])
+    assert "probe_src.png holds another picture" in run("accuracy probe").stderr
+    assert read("probe_src.png").tolist() == [[RED]]
+
+
+def test_on_windows_an_output_is_no_pattern(monkeypatch):
+    write("frame1.png", [[RED]])
+    monkeypatch.setattr(typer.core, "os", SimpleNamespace(**vars(os) | {"name": "nt"}))
+    monkeypatch.setattr(sys, "argv", ["inkblit", "convert", "back.png", "-o", "frame[1].png"])
+    typer.main.get_command(app).main(standalone_mode=False)
+    assert (read("frame1.png").tolist(), read("frame[1].png").shape) == ([[RED]], (2, 3))
+
+
+def run_with_input(command, **input):
+    return subprocess.run([sys.executable, "-m", "inkblit", *command.split()], capture_output=True, **input)
+
+
+@pytest.mark.parametrize("name", ["-", *["/dev/stdin"] * (os.name == "posix")])
+def test_piped_input(name):
+    assert run_with_input(f"blend back.png {name} -o out.png", input=Path("front.png").read_bytes()).stderr == b""
+    assert read("out.png")[0].tolist() == [RED, GREEN, WHITE]
+
+
+def test_a_redirected_input_is_not_written_over():
+    Path("film.gif").write_bytes(animation("gif"))
+    with Path("film.gif").open("rb") as file:
+        assert b"cannot write over the input" in run_with_input("convert - -o film.gif", stdin=file).stderr
 
 
 def test_an_output_that_links_to_itself_is_refused():

@@ -1,15 +1,17 @@
 """Loading and saving through Pillow, with files as people really have them."""
 
 import io
+import os
 import struct
-import zlib
 from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import ExifTags, Image
+from PIL import ExifTags, Image, ImageOps
 
 import inkblit as ib
+from inkblit.files import reading
+from tests.files.made import BLACK, WHITE, load, png, saved_by_pillow
 
 RED, BLUE, GLASS = 0xFFFF0000, 0xFF0000FF, 0x80FF0000
 LOSSLESS = ["png", "bmp", "dds", "tga", "tiff", "webp", "qoi", "sgi", "ico", "jp2"]
@@ -19,16 +21,6 @@ LOSSLESS = ["png", "bmp", "dds", "tga", "tiff", "webp", "qoi", "sgi", "ico", "jp
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     return tmp_path
-
-
-def png(row, width, depth, color_type, key=()):
-    def chunk(name, data):
-        return struct.pack(">I", len(data)) + name + data + struct.pack(">I", zlib.crc32(name + data))
-
-    header = chunk(b"IHDR", struct.pack(">IIBB3x", width, 1, depth, color_type))
-    keyed = chunk(b"tRNS", struct.pack(f">{len(key)}H", *key)) if key else b""
-    pixels = chunk(b"IDAT", zlib.compress(b"\0" + bytes.fromhex(row)))
-    return b"\x89PNG\r\n\x1a\n" + header + keyed + pixels + chunk(b"IEND", b"")
 
 
 def words(*row):
@@ -68,6 +60,121 @@ def test_photographs_come_upright(name):
     image.save(name, exif=exif)
     green = ib.load(name).to_array()[..., 1]
     assert (green.shape, green[2, 8] > 240, green[29, 8] < 15) == ((32, 16), True, True)
+
+
+@pytest.mark.parametrize("orientation", range(10))
+def test_every_orientation_is_turned_as_pillow_turns_it(orientation):
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = orientation
+    Image.fromarray(np.uint8([[1, 2, 3], [4, 5, 6]])).save("photo.png", exif=exif)
+    assert np.array_equal(ib.load("photo.png").to_array()[..., 0], ImageOps.exif_transpose(Image.open("photo.png")))
+
+
+def test_a_png_with_unreadable_exif():
+    data = saved_by_pillow(Image.new("RGB", (1, 1), "red"), "PNG", exif=b"Exif\0\0no such tags")
+    assert load(data).pixels.tolist() == [[RED]]
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("kind", ["PNG", "JPEG", "WEBP", "AVIF"])
+def test_damaged_exif_never_blocks_a_picture(kind):
+    rng, exif = np.random.default_rng(0), Image.Exif()
+    exif.update({ExifTags.Base.Make: "a maker", ExifTags.Base.ResolutionUnit: 2, ExifTags.Base.XResolution: 72.0})
+    exif[ExifTags.Base.Orientation] = 1 if kind == "AVIF" else 6  # whose writer would move it out of the EXIF
+    exif.get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.ExposureTime] = 0.5
+    sound = saved_by_pillow(Image.new("RGB", (8, 8), "white"), kind, exif=exif)
+    start = sound.index(b"MM\0*")
+    for _ in range(200):
+        data = bytearray(sound)
+        for place in rng.integers(80, size=3):
+            data[start + place] = rng.choice([0, 1, 2, 5, 7, 255])
+        assert load(data).pixels.min() >= 0xFFF0F0F0
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("link", [ExifTags.IFD.Exif, ExifTags.IFD.GPSInfo, ExifTags.IFD.Interop])
+def test_a_tiff_whose_exif_link_leads_nowhere(link):
+    data = saved_by_pillow(Image.new("RGB", (1, 1), "red"), "TIFF", tiffinfo={65000: 1 << 30})
+    assert load(data.replace(struct.pack("<H", 65000), struct.pack("<H", link))).pixels.tolist() == [[RED]]
+
+
+@pytest.mark.parametrize(
+    "levels",
+    [
+        np.float32([0, 0.5, 1.07]),
+        np.float32([-0.03, 0.5, 1]),
+        np.float32([np.nan, 0.5, np.inf]),
+        np.float32([-9, 128, 270]),
+        np.float32([0, 0x8080, 0xFFFF]),
+        np.int32([0, 128, 255]),
+        np.int32([0, 0x8012, 0xFFFF]),
+        np.int32([0, 1 << 30, 0x7FFFFFFF]),
+        np.uint16([0, 128, 255]),
+    ],
+    ids=str,
+)
+def test_the_scale_of_deep_greys_is_found(levels):
+    data = saved_by_pillow(Image.fromarray(levels[None]), "TIFF")
+    assert load(data).pixels.tolist() == [[BLACK, 0xFF808080, WHITE]]
+
+
+def test_one_hot_pixel_does_not_set_the_scale():
+    assert ib.Surface.from_pillow(Image.fromarray(np.float32([[0.5] * 999 + [200]]))).pixels[0, 0] == 0xFF808080
+
+
+@pytest.mark.parametrize(
+    "levels",
+    [np.float32(row) for row in ([0, 7], [0.2, 0.5, 90], [-1, 1], [-3, -2], [0, 1e-5], [0, 1e20])]
+    + [np.int32([0, 9]), np.int32([0, 4095])],
+    ids=str,
+)
+def test_a_doubtful_scale_is_refused(levels):
+    with pytest.raises(ValueError, match="does not show whether white is"):
+        load(saved_by_pillow(Image.fromarray(levels[None]), "TIFF"))
+
+
+@pytest.mark.parametrize("kind", ["PNG", "PPM"])
+def test_a_stated_scale_is_not_guessed(kind):
+    assert load(saved_by_pillow(Image.fromarray(np.uint16([[0, 200]])), kind)).pixels.tolist() == [[BLACK, BLACK]]
+
+
+def test_a_tiff_of_12_bits():
+    data = saved_by_pillow(Image.frombytes("I;16", (2, 1), bytes.fromhex("800FFF00")), "TIFF")
+    data = data.replace(*(struct.pack("<2HIH", ExifTags.Base.BitsPerSample, 3, 1, bits) for bits in (16, 12)))
+    assert load(data).pixels.tolist() == [[0xFF808080, WHITE]]
+
+
+def through_a_pipe(data, **options):
+    outlet, inlet = os.pipe()
+    os.write(inlet, data)
+    os.close(inlet)
+    with os.fdopen(outlet, "rb") as file:
+        return ib.load(file, **options)
+
+
+@pytest.mark.parametrize("kind", ["PNG", "BMP", "TGA", "PCX", "DDS"])
+def test_a_pipe_is_read(kind):
+    assert through_a_pipe(saved_by_pillow(Image.new("RGB", (2, 1), "red"), kind)).pixels.tolist() == [[RED, RED]]
+
+
+def test_a_pipe_has_a_limit(monkeypatch):
+    monkeypatch.setattr(reading, "MAX_PIPED_BYTES", 4)
+    assert through_a_pipe(b"\xff" * 4, size=(1, 1), format="xrgb8888").pixels.tolist() == [[WHITE]]
+    with pytest.raises(ValueError, match="limit of 4 bytes for a pipe"):
+        through_a_pipe(b"\xff" * 5, size=(1, 1), format="xrgb8888")
+
+
+@pytest.mark.parametrize("width", range(1, 6))
+@pytest.mark.parametrize("suffix", ["pcx", "tga", "dib"])
+def test_opaque_pictures_of_any_width_survive_saving(suffix, width):
+    surface = ib.Surface(np.random.default_rng(0).integers(1 << 24, size=(3, width), dtype=np.uint32) | BLACK)
+    assert np.array_equal(saved(surface, f"out.{suffix}").pixels, surface.pixels)
+
+
+@pytest.mark.parametrize("suffix", ["jpg", "avif"])
+def test_lossy_types_do_not_smear_colours(suffix):
+    stripes = ib.Surface(np.tile(np.uint32([RED, BLUE]), (16, 8)))
+    assert np.abs(saved(stripes, f"out.{suffix}").to_array().astype(int) - stripes.to_array()).max() < 16
 
 
 @pytest.mark.parametrize(
@@ -199,7 +306,7 @@ def test_saving_follows_links_keeps_permissions_and_spares_a_read_only_file():
     assert ib.load(real).pixels[0, 0] == RED
 
 
-@pytest.mark.parametrize("suffix", ["png", "jpg", "gif", "bmp", "dds", "tga", "webp", "qoi"])
+@pytest.mark.parametrize("suffix", ["png", "jpg", "gif", "bmp", "dds", "tga", "pcx", "webp", "qoi"])
 def test_a_truncated_file_is_refused_by_name(suffix):
     path = Path(f"cut.{suffix}")
     ib.Surface(np.random.default_rng(0).integers(1 << 24, size=(64, 64), dtype=np.uint32), "xrgb8888").save(path)

@@ -10,7 +10,8 @@ from typing import Annotated
 
 import typer
 
-from inkblit.cli import accuracy, blend, convert, explain, modes, sheet, warm
+from inkblit.cli import accuracy, blend, convert, explain, modes, warm
+from inkblit.cli.sheet.command import sheet
 from inkblit.cli.terminal import Commands
 
 app = typer.Typer(cls=Commands, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -18,7 +19,7 @@ app.command()(blend.blend)
 app.command()(convert.convert)
 app.command()(explain.explain)
 app.command()(modes.modes)
-app.command()(sheet.sheet)
+app.command()(sheet)
 app.command()(warm.warm)
 app.add_typer(accuracy.app, name="accuracy")
 

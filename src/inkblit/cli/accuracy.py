@@ -21,10 +21,12 @@ from inkblit.cli.accuracy_arguments import (
     resolve,
 )
 from inkblit.cli.arguments import Output, parse_value
+from inkblit.cli.inputs import check_inputs, load_input
 from inkblit.support.outputs import check_output, replacing
 
 _PLOTS = (".png", ".svg", ".pdf", ".jpg", ".jpeg", ".tif", ".tiff", ".webp")
 _LOSSLESS = (".png", ".bmp", ".tga", ".dds", ".tif", ".tiff")
+_PROBES = (Path("probe_dst.png"), Path("probe_src.png"))
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -104,7 +106,7 @@ def identify(
 ) -> None:
     """Find the modes and options that made RESULT, and fail if nothing fits. Options given are taken as known."""
     given = keywords("Searching", format, src_format, opacity, option)
-    matches = ib.accuracy.identify(dst, src, result, modes=mode and [resolve(text) for text in mode], **given)
+    matches = ib.accuracy.identify(*_frames(dst, src, result), modes=mode and [resolve(text) for text in mode], **given)
     listed = [vars(match) | {"mode": match.mode.name} for match in matches]
     facts = {"fits": matches.fits, "ties": len(matches.best), "alpha_compared": matches.alpha_compared}
     conclude(matches, facts | {"matches": listed}, as_json, matches.fits)
@@ -112,12 +114,17 @@ def identify(
 
 @app.command()
 def probe(
-    dst: Annotated[Path, _picture("DST", "Where to write the picture behind.")] = Path("probe_dst.png"),
-    src: Annotated[Path, _picture("SRC", "Where to write the picture in front.")] = Path("probe_src.png"),
+    dst: Annotated[Path, _picture("DST", "Where to write the picture behind.")] = _PROBES[0],
+    src: Annotated[Path, _picture("SRC", "Where to write the picture in front.")] = _PROBES[1],
 ) -> None:
     """Write two pictures that tell modes apart, to be drawn in the program under study."""
     _check_outputs([dst, src], _LOSSLESS)
-    for picture, path in zip(ib.accuracy.probe(), (dst, src), strict=True):
+    pictures = dict(zip((dst, src), ib.accuracy.probe(), strict=True))
+    for path, picture in pictures.items():
+        # The user may never have named it.
+        if path in _PROBES and path.exists() and ib.load(path).tobytes() != picture.tobytes("argb8888"):
+            raise FileExistsError(f"{path} holds another picture: move it, or give other names")
+    for path, picture in pictures.items():
         picture.save(path)
     typer.echo(f"Draw {src} on {dst}, unscaled. Save those 256 x 256 pixels as result.png, and run:")
     typer.echo(f"  inkblit accuracy identify {dst} {src} result.png")
@@ -148,7 +155,13 @@ def difference(
 ) -> None:
     """Draw where two frames differ, and by how much."""
     check_output(output, _PLOTS)
-    _draw(output, "difference_image", first, second)
+    _draw(output, "difference_image", *_frames(first, second, output=output))
+
+
+def _frames(*paths: Path, output: Path | None = None) -> list[Any]:
+    """As Pillow images, which `accuracy` takes to have come from files, as it does not a surface."""
+    check_inputs(*paths)
+    return [load_input(path, output).to_pillow() for path in paths]
 
 
 def _check_outputs(paths: list[Path], suffixes: tuple[str, ...]) -> None:

@@ -1,12 +1,13 @@
 """`inkblit blend`: draw one picture on another."""
 
+import re
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-import inkblit as ib
 from inkblit.cli.arguments import Output, ScreenFormat, parse_integers, parse_options
+from inkblit.cli.inputs import check_inputs, load_input
 from inkblit.cli.pictures import as_screen
 from inkblit.cli.terminal import working
 from inkblit.engines import find_mode
@@ -30,7 +31,7 @@ def blend(
     flip_x: Annotated[bool, typer.Option("--flip-x", help="Mirror FRONT left to right.")] = False,
     flip_y: Annotated[bool, typer.Option("--flip-y", help="Turn FRONT upside down.")] = False,
     opacity: Annotated[str | None, typer.Option(metavar="0..255", help="The mode's opacity.")] = None,
-    color: Annotated[str | None, typer.Option(metavar="0xAARRGGBB", help="The mode's colour.")] = None,
+    color: Annotated[str | None, typer.Option(metavar="0x[AA]RRGGBB", help="The mode's colour.")] = None,
     key: Annotated[
         str | None,
         typer.Option(metavar="PIXEL", help="Skip this colour of FRONT (0xFF00FF), or a range LOW,HIGH."),
@@ -43,14 +44,20 @@ def blend(
 ) -> None:
     """Draw FRONT on BACK with one mode, and save the result."""
     chosen = find_mode(mode)
-    flags = {"opacity": opacity, "color": color, "key": key}
+    flags = {"opacity": opacity, "color": color and _with_alpha(color), "key": key}
     settings = [f"{name}={text}" for name, text in flags.items() if text is not None]
     options = parse_options(settings + (option or []))
     corner = parse_integers("--position", position, POSITION)
     part = None if area is None else parse_integers("--area", area, AREA)
+    check_inputs(back, front)
     check_output(output)
     with working(f"Compiling and drawing {chosen}"):
-        screen, sprite = as_screen(ib.load(back), format), ib.load(front).convert(src_format)
+        screen, sprite = as_screen(load_input(back, output), format), load_input(front, output).convert(src_format)
         settle(chosen, screen.format, sprite.format, options)  # or blit would take `area=` for its own
         screen.blit(sprite, corner, chosen, area=part, flip_x=flip_x, flip_y=flip_y, **options)
         screen.save(output)
+
+
+def _with_alpha(color: str) -> str:
+    """Six hex digits are an opaque colour, as they are everywhere else, and not an invisible one."""
+    return re.sub(r"(?i)^0x([0-9a-f]{6})$", r"0xFF\1", color)

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-import inkblit as ib
 from inkblit.cli.arguments import Output, parse_format, parse_integers
+from inkblit.cli.inputs import load_input
 from inkblit.cli.terminal import working
 from inkblit.support.outputs import RAW, check_output, file_type
 
@@ -15,7 +15,7 @@ RAW_IN, RAW_OUT = "If IN is a raw dump", "If OUT is a raw dump (.raw or .bin)"
 
 
 def convert(
-    source: Annotated[Path, typer.Argument(metavar="IN", help="The picture to read.")],
+    source: Annotated[Path, typer.Argument(metavar="IN", help="The picture to read, or - for standard input.")],
     output: Output,
     format: Annotated[
         str | None,
@@ -50,9 +50,8 @@ def convert(
     if wanted is None and stated is None and file_type(output) == RAW:
         raise ValueError("a raw dump does not record its pixel format, so state one with --format")
     with working(f"Converting {source}"):
-        picture = ib.load(
-            source, native=True, size=size, format=stated, pitch=src_pitch, offset=src_offset, byteorder=src_byteorder
-        )
+        layout = {"pitch": src_pitch, "offset": src_offset, "byteorder": src_byteorder}
+        picture = load_input(source, output, native=True, size=size, format=stated, **layout)
         if wanted is not None:
             picture = picture.convert(wanted, rounding=rounding, dither=dither)
         picture.save(output, pitch=pitch, byteorder=byteorder)

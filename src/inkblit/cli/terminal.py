@@ -16,6 +16,11 @@ T = TypeVar("T")
 class Commands(TyperGroup):
     """Turns the library's complaints about any subcommand's input into one line and exit status 1."""
 
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        # On Windows, Typer would take an output such as frame[1].png for a pattern, and replace frame1.png.
+        kwargs["windows_expand_args"] = False
+        return super().main(*args, **kwargs)
+
     def invoke(self, ctx: Any) -> Any:
         try:
             return super().invoke(ctx)

@@ -1,4 +1,4 @@
-"""Read and write image files. Pixels with masks are this package's business, and the rest is Pillow's."""
+"""Read and write image files. BMP, DDS, PCX, TGA and raw dumps have readers here, and the rest is Pillow's."""
 
 from inkblit.files.loading import load
 from inkblit.files.saving import save

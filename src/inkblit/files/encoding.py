@@ -16,6 +16,12 @@ from inkblit.interop.pillow import to_pillow
 # Pillow takes an alpha channel for several other types, and drops it without a word.
 _HOLD_ALPHA = {"AVIF", "ICNS", "ICO", "IM", "JPEG2000", "PDF", "PNG", "QOI", "SGI", "TGA", "TIFF", "WEBP"}
 _HOLD_OPAQUE_PALETTE = {"BMP", "DIB", "PCX", "TGA", "TIFF"}
+_SETTINGS: dict[str, dict[str, Any]] = {
+    "WEBP": {"lossless": True, "exact": True},
+    # By default these halve the resolution of colour, which smears pixel art.
+    "JPEG": {"quality": 95, "subsampling": "4:4:4"},
+    "AVIF": {"quality": 95, "subsampling": "4:4:4"},
+}
 _LARGEST_ICON = 256
 _REMEDY = "save it as .png, or first draw it on an opaque surface"
 
@@ -44,7 +50,7 @@ def _settings(kind: str, size: tuple[int, int]) -> dict[str, Any]:
         if max(size) > _LARGEST_ICON:
             raise ValueError(f"an icon has at most {_LARGEST_ICON} pixels a side")
         return {"sizes": [size]}
-    return {"lossless": True, "exact": True} if kind == "WEBP" else {}
+    return _SETTINGS.get(kind, {})
 
 
 def _without_palette_alpha(image: Image.Image) -> Image.Image:

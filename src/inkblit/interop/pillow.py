@@ -9,10 +9,12 @@ from inkblit.drawing.buffers import Pixels
 from inkblit.drawing.raster import Raster
 from inkblit.drawing.wrapping import new_pixels
 from inkblit.formats import ARGB8888
+from inkblit.interop import greys
 from inkblit.interop.channels import to_array
 
 _BAND_PIXELS = 1 << 16
 """Pillow hands over pixels only as copies. Copies of this size stay in cache."""
+_STATE_THEIR_SCALE = ("PNG", "PPM")
 
 
 def from_pillow(image: Image.Image, native: bool = False) -> Raster:
@@ -47,10 +49,9 @@ def _eight_bits(image: Image.Image) -> Image.Image:
         return image.convert("LA")
     if image.mode[0] not in "IF":
         return image
-    levels = np.nan_to_num(np.asarray(image))
-    float_white = 1 if levels.max(initial=0) <= 1 else 255
-    grey = np.rint(levels * (255 / float_white)) if image.mode == "F" else levels >> 8
-    result = Image.fromarray(grey.clip(0, 255).astype(np.uint8))
+    levels = np.asarray(image)
+    is_stated = image.mode != "F" and image.format in _STATE_THEIR_SCALE
+    result = Image.fromarray(greys.to_bytes(levels, 0xFFFF if is_stated else greys.white_of(levels)))
     if "transparency" in image.info:
         result.putalpha(Image.fromarray(levels != image.info["transparency"]))
     return result

@@ -7,12 +7,13 @@ import typer
 from PIL import Image
 
 import inkblit as ib
-from inkblit.cli import demo_art
 from inkblit.cli.arguments import Output, ScreenFormat
 from inkblit.cli.catalogue import engine_of, matching
 from inkblit.cli.demo_options import demo_options, expects_premultiplied, spelled
-from inkblit.cli.layout import TILE_WIDTH, Tile, arrange
+from inkblit.cli.inputs import check_inputs, load_input
 from inkblit.cli.pictures import as_screen, scaled
+from inkblit.cli.sheet import demo_art
+from inkblit.cli.sheet.layout import TILE_WIDTH, Tile, arrange
 from inkblit.cli.terminal import working, working_through
 from inkblit.mode import Mode
 from inkblit.support.outputs import check_output
@@ -42,10 +43,11 @@ def sheet(
     if (back is None) != (front is None):
         raise ValueError("give both BACK and FRONT, or neither for the demo art")
     chosen = _chosen(modes)
+    check_inputs(back, front)
     check_output(output)
     with working("Preparing the pictures"):
         if back and front:
-            behind, before = _tile_sized(ib.load(back).to_pillow(), ib.load(front).to_pillow())
+            behind, before = _tile_sized(load_input(back, output).to_pillow(), load_input(front, output).to_pillow())
         else:
             behind, before = _tile_sized(demo_art.back(), demo_art.front())
         screen, sprite = as_screen(ib.Surface.from_pillow(behind), format), ib.Surface.from_pillow(before)
