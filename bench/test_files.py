@@ -28,6 +28,19 @@ def test_load(benchmark, report, tmp_path, mode, grain):
     report(job, f"{cost:.2f}x Pillow's decode", "at most 1.2x", cost <= 1.2, cost=cost)
 
 
+@pytest.mark.parametrize(("kind", "mode"), [("TGA", "RGB"), ("TGA", "P"), ("PCX", "RGB"), ("PCX", "P")])
+@pytest.mark.parametrize("grain", [0, 8], ids=["smooth", "grainy"])
+def test_load_run_lengths(benchmark, report, tmp_path, kind, mode, grain):
+    """Against Pillow's way to the same 32-bit pixels."""
+    path, pixels = tmp_path / "frame", np.array(demo_art.back().convert("RGB").resize(FRAME))
+    pixels ^= np.random.default_rng(0).integers(max(grain, 1), size=pixels.shape, dtype=np.uint8)
+    Image.fromarray(pixels).convert(mode, dither=Image.Dither.NONE).save(path, kind, rle=True)
+    heat = Heat(mode, lambda: ib.load(path), {"Pillow": lambda: Image.open(path).convert("RGBA")})
+    cost = 1 / benchmark.pedantic(lambda: race(heat), rounds=1).ratio
+    job = f"load a {'grainy' if grain else 'smooth'} 1920x1080 {mode} {kind} of runs"
+    report(job, f"{cost:.2f}x Pillow's decode", "at most 2x", cost <= 2, cost=cost)
+
+
 def wrap_channels(size):
     array = np.zeros((*size[::-1], 4), np.uint8)
     return lambda: ib.Surface(array, order="BGRA")

@@ -7,7 +7,6 @@ import numpy as np
 from inkblit.drawing.buffers import Pixels
 from inkblit.drawing.raster import Raster
 from inkblit.formats import ARGB8888, Field, Format
-from inkblit.interop.channels import from_array
 
 BLACK = 0xFF000000
 GREYS = np.arange(256, dtype=np.uint32) * 0x10101 | BLACK
@@ -71,13 +70,14 @@ def palette_of(table: bytes, order: str) -> Pixels:
 
 
 def from_fractions(channels: Pixels) -> Raster:
-    """Channels that run from 0 to 1."""
-    return from_levels(np.rint(np.nan_to_num(channels.clip(0, 1)) * np.float32(255)).astype(np.uint8))
+    """`(height, width, channels)` that run from 0 to 1."""
+    levels = np.rint(np.nan_to_num(channels.clip(0, 1)) * np.float32(255)).astype(np.uint8)
+    return from_planes(list(np.moveaxis(levels, 2, 0)))
 
 
-def from_levels(channels: Pixels) -> Raster:
+def from_planes(planes: Sequence[Pixels]) -> Raster:
     """Bytes of grey, of red and green, of RGB or of RGBA."""
-    count = channels.shape[2]
-    if count < 3:
-        channels = channels.repeat(3, axis=2) if count == 1 else np.pad(channels, ((0, 0), (0, 0), (0, 1)))
-    return from_array(channels, "RGBA" if count == 4 else "RGB")
+    words = np.full(planes[0].shape, BLACK, np.uint32)
+    for plane, byte in zip([planes[0]] * 3 if len(planes) == 1 else planes, (2, 1, 0, 3), strict=False):
+        words.view(np.uint8)[:, byte::4] = plane
+    return Raster(words, ARGB8888)

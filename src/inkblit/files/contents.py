@@ -8,7 +8,7 @@ from PIL import ExifTags, ImageFile
 from inkblit.files import bmp, dds, pcx, tga
 from inkblit.files.decoding import stored_mode
 from inkblit.files.exif import open_image
-from inkblit.files.loading import reader_of
+from inkblit.files.loading import DAMAGE, reader_of
 from inkblit.files.reading import read_up_to
 
 
@@ -23,7 +23,10 @@ def left_behind(file: IO[bytes]) -> str | None:
         image = open_image(file)
         if image.mode in ("CMYK", "LAB"):
             return f"{image.mode} colours"
-        pictures, bits = _count_pictures(image), _channel_bits(image, file)
+        try:
+            bits, pictures = _channel_bits(image, file), _count_pictures(image)
+        except DAMAGE:
+            return "damaged data after its first frame"
     if pictures > 1:
         return "more than one frame or picture"
     return "more than 8 bits a channel" if bits > 8 else None

@@ -62,7 +62,8 @@ class Channels(NamedTuple):
         samples = np.frombuffer(data, self.dtype).reshape(height, width, self.channels)
         if samples.dtype.kind == "f":
             return colors.from_fractions(samples)
-        return colors.from_levels(((samples >> 8) + (128 if samples.dtype.kind == "i" else 0)).astype(np.uint8))
+        levels = (samples >> 8) + (128 if samples.dtype.kind == "i" else 0)
+        return colors.from_planes(list(np.moveaxis(levels, 2, 0)))
 
 
 class Blocks(NamedTuple):

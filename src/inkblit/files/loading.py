@@ -19,7 +19,7 @@ from inkblit.formats import ARGB8888, Format
 from inkblit.interop.pillow import from_pillow
 
 # Pillow's decoders have no one class for a damaged or unsupported file.
-_DAMAGE = (
+DAMAGE = (
     ArithmeticError,
     EOFError,
     LookupError,
@@ -54,7 +54,7 @@ def load(
         except UnidentifiedImageError:
             hint = "If it is a raw dump, state its size and format"
             raise ValueError(f"{name} is not an image file of a known type. {hint}") from None
-        except (*_DAMAGE, Image.DecompressionBombError) as error:
+        except (*DAMAGE, Image.DecompressionBombError) as error:
             raise ValueError(f"{name} cannot be read: {error}") from None
     is_argb = raster.format == ARGB8888 and raster.palette is None
     return raster if native or is_argb else converted(raster, ARGB8888)

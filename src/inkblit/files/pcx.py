@@ -46,7 +46,7 @@ def read(file: IO[bytes]) -> Raster:
         rest = read_up_to(file, _HEADER_LENGTH)
     layers = [rows.words(data[plane * pitch :]) for plane in range(planes)]  # each row holds one plane after another
     if depth > 8:
-        return alpha.if_used(colors.from_levels(np.stack(layers, axis=2)))
+        return alpha.if_used(colors.from_planes(layers))
     indices = layers[0]
     for plane in range(1, planes):
         indices |= layers[plane] << plane * bits
