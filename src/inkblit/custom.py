@@ -12,10 +12,10 @@ import numpy as np
 
 from inkblit.engines import find_ideal
 from inkblit.engines.rounding import nearest
-from inkblit.lanes.emit import check_divisions
 from inkblit.lanes.expr import Expr, Int, variable, whole
 from inkblit.lanes.integers import integers
 from inkblit.lanes.replay import replay
+from inkblit.lanes.widths import check_divisions
 from inkblit.mode import IdealLike, Mode
 from inkblit.options import OPACITY
 from inkblit.pixel import Paint, Pixel

@@ -48,7 +48,7 @@ def test_a_plane_gives_the_reference_in_the_layout_of_one_number(mode, format, o
     assert np.array_equal(result, recipe.reference(dst, src, (values,)))
 
     def layout(case):
-        return case.lane_bits, {len(x.args) for x in walk(case.result) if x.op == "join"}
+        return case.lane_bits, {x.detail.part.bits for x in walk(case.result) if x.op == "pick" and not x.uniform}
 
     assert layout(case) == layout(Program(uniform).cases[-1])
     assert Program(recipe).digest != Program(uniform).digest

@@ -64,8 +64,11 @@ def _add_mode(name: str, description: str, blend: Blend, real: ideals.Blend) -> 
         alpha = ONE - (ONE - front.alpha) * (ONE - back.alpha)
         straight = not (back.premultiplied or front.premultiplied)
         c = _store(d, color, ONE if back.premultiplied else alpha, straight)
+        a = alpha.nearest(d.a_max)
+        if back.premultiplied and front.premultiplied:  # the same, worded like a colour so that it can share its lanes
+            a = _store(d, front.alpha + back.alpha * (ONE - front.alpha), ONE, straight)
         # On an opaque pixel, straight alpha 0 gives the destination without being told to.
-        return Paint(c, alpha.nearest(d.a_max), where=(straight and d.opaque) or front.alpha.top != 0)
+        return Paint(c, a, where=(straight and d.opaque) or front.alpha.top != 0)
 
     def ideal(d: Real, s: Real, opacity: int) -> Float:
         return (ideals.premultiplied if s.format.premultiplied else ideals.by_alpha)(real)(d, s, opacity)
@@ -73,8 +76,14 @@ def _add_mode(name: str, description: str, blend: Blend, real: ideals.Blend) -> 
     ENGINE.add(name, description, formula, OPACITY, depths=None, ideal=ideal)
 
 
+def _overlay(d: Ratio, s: Ratio, D: Ratio, S: Ratio) -> Ratio:
+    """Multiply where `d` is dark and screen where it is light. As a step away from `d`, both are one product."""
+    return d * S + minimum(d, D - d) * (TWO * s - S)
+
+
 def _hard_light(d: Ratio, s: Ratio, D: Ratio, S: Ratio) -> Ratio:
-    return where(TWO * s <= S, TWO * (d * s), D * S - TWO * ((D - d) * (S - s)))
+    """The same, by whether `s` is dark."""
+    return d * S + where(s <= S - s, d, D - d) * (TWO * s - S)
 
 
 _add_mode("over", "Source over destination.", lambda d, s, D, S: s * D, ideals.normal)
@@ -84,9 +93,7 @@ _add_mode(
 )
 _add_mode("multiply", "Multiply.", lambda d, s, D, S: d * s, ideals.multiply)
 _add_mode("screen", "Multiply the inverses.", lambda d, s, D, S: d * S + s * D - d * s, ideals.screen)
-_add_mode(
-    "overlay", "Multiply or screen, by the destination.", lambda d, s, D, S: _hard_light(s, d, S, D), ideals.overlay
-)
+_add_mode("overlay", "Multiply or screen, by the destination.", _overlay, ideals.overlay)
 _add_mode("hard_light", "Multiply or screen, by the source.", _hard_light, ideals.hard_light)
 _add_mode("darken", "The darker of each channel.", lambda d, s, D, S: minimum(d * S, s * D), ideals.darken)
 _add_mode("lighten", "The lighter of each channel.", lambda d, s, D, S: maximum(d * S, s * D), ideals.lighten)

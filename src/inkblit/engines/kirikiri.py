@@ -223,8 +223,8 @@ def _photoshop(
 
 
 def _light(d: Int, s: Int, dark: Int, call: Call) -> Int:
-    t = d * s >> 7 if call.simd else 2 * d * s // 255
-    return where(dark, t, 2 * (d + s) - t - 255)
+    darker = (d * s >> 7 if call.simd else 2 * d * s // 255) - d
+    return d + where(dark, darker, 2 * s - 255 - darker)
 
 
 def _gamma(d: Float, s: Float) -> Float:
@@ -240,7 +240,7 @@ _photoshop(
     ideals.linear_burn,
 )
 _photoshop("multiply", "Photoshop's multiply (ltPsMultiplicative).", lambda d, s, _: mul(d, s), ideals.multiply)
-_photoshop("screen", "Photoshop's screen (ltPsScreen).", lambda d, s, _: d + s - mul(d, s), ideals.screen)
+_photoshop("screen", "Photoshop's screen (ltPsScreen).", lambda d, s, _: d + s - mul(s, d), ideals.screen)
 _photoshop(
     "overlay", "Photoshop's overlay (ltPsOverlay).", lambda d, s, call: _light(d, s, d < 128, call), ideals.overlay
 )

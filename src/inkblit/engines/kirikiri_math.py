@@ -48,12 +48,17 @@ def u256(x: Int, y: Int) -> Int:
 def weight(a: Int, da: Int, full: int = 255) -> Int:
     """The source's share of the colour when coverage `a`, out of `full`, lands on straight alpha `da`."""
     share = 65025 * a // maximum(1, 255 * full - (full - a) * (255 - da))
-    low = functools.reduce(operator.or_, [(da == j) & (a == i) for i, j in _LOW_WEIGHTS[full]])
+    pair = a * 256 + da
+    possible = [i * 256 + j for i, j in _LOW_WEIGHTS[full] if not isinstance(da, int) or da == j]
+    low = functools.reduce(operator.or_, [pair == each for each in possible], 0)
     return where(da == 0, 255, within(within(share, 0, 255) - low, 0, 255))
 
 
 def lift(d: Int, s: Int) -> Int:
-    return within(where(d + s >= 255, 255, 255 * d // maximum(1, 255 - s)), 0, 255)
+    """`255 * d // (255 - s)`, and 255 from where that reaches it or divides by zero."""
+    room = maximum(1, 255 - s)
+    filled = within(room - maximum(255 - s - d, 0), 0, 255)
+    return within(255 * filled // room, 0, 255)
 
 
 def burn(d: Int, s: Int) -> Int:

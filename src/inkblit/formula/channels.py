@@ -6,6 +6,7 @@ from typing import Any
 from inkblit.formats import Format
 from inkblit.formula.recipe import Recipe, Words
 from inkblit.lanes.expr import Int, node, same, walk
+from inkblit.lanes.replay import is_leaf
 from inkblit.pixel import BLUE, GREEN, RED, Paint, Pixel
 
 _OWN = "own"
@@ -40,6 +41,6 @@ def is_channelwise(recipe: Recipe, words: Words) -> bool:
         return False
     if any(x.op == "field" for x in walk(red.spare)):
         return False
-    if any(x.detail in ("dst", "src") for x in walk(red.c, red.a, red.where, stop_at="field")):
+    if any(x.detail in ("dst", "src") for x in walk(red.c, red.a, red.where, stop_below=is_leaf)):
         return False  # it reads a whole word
     return all(same(red.c, _probed(recipe, words, channel).c) for channel in (GREEN, BLUE))

@@ -8,6 +8,7 @@ from inkblit.formula.program import Case, Program, inputs
 from inkblit.formula.recipe import Recipe, Words
 from inkblit.lanes.c99 import CPrinter
 from inkblit.lanes.expr import Expr, Int, walk
+from inkblit.lanes.parts import IN_PLACE
 from inkblit.lanes.text import Printer, Text
 from inkblit.ops import within
 from inkblit.pixel import Pixel
@@ -65,15 +66,25 @@ class _ScalarPixel(Pixel):
 
 class _LanePrinter(Printer):
     def combine(self, x: Expr, *args: Text) -> Text:
-        if x.op == "bytes":
-            return Text(f"bytes({args[0].code}, {', '.join(map(str, x.detail))})")
+        if x.op == "pick":
+            part, order, both_bytes = x.detail
+            details = [] if order == IN_PLACE else [str(order), *["both_bytes=True"] * both_bytes]
+            return Text(f"{part.name}({', '.join([args[0].code, *details])})")
+        if x.op == "join":
+            split, kept = x.detail
+            parts = [f"{part.name}={arg.code}" for part, arg in zip(split, args, strict=True)]
+            return Text(f"join({', '.join(parts + [f'only={kept}'] * (kept != IN_PLACE))})")
         return super().combine(x, *args)
 
 
 def _lanes(case: Case) -> str:
-    passes = {len(x.args) for x in walk(case.result) if x.op == "join"}
-    layouts = {1: "four 8-bit lanes a pixel", 2: "two 16-bit lanes a pixel, in two passes"}
-    return "; ".join(layouts[count] for count in sorted(passes)) or f"one {case.lane_bits}-bit lane a pixel"
+    widths = {x.detail.split[0].bits for x in walk(case.result) if x.op == "join"}
+    layouts = {
+        8: "four 8-bit lanes a pixel",
+        16: "16-bit lanes in two parts",
+        32: "32-bit lanes in a part for each byte",
+    }
+    return "; ".join(layouts[bits] for bits in sorted(widths)) or f"one {case.lane_bits}-bit lane a pixel"
 
 
 def as_text(program: Program) -> str:

@@ -1,92 +1,22 @@
 """Write traced expressions as LLVM vector code, each in the narrowest lanes that give the right bits."""
 
-from typing import Any, TypeAlias
+import functools
+from typing import Any
 
 from llvmlite import ir
 
-from inkblit.lanes.expr import Expr, Int, bounds, walk
+from inkblit.lanes.expr import Expr, Int, bounds, fits, node, same
+from inkblit.lanes.instructions import Instructions
+from inkblit.lanes.parts import BYTES, EVEN_AND_ODD, HALVES, Part
+from inkblit.lanes.replay import apply
+from inkblit.lanes.vectors import Value, as_lanes, call_llvm, constant_bytes, gather, move_bytes, opaque, shuffle, splat
+from inkblit.lanes.widths import WRAPPING, bits_for, float_lanes, is_shift, unclamped
 
-Value: TypeAlias = Any
-
-_POINTER = ir.IntType(8).as_pointer()
-# The low bits of these results depend only on the low bits of the operands, so they may wrap.
-_WRAPPING = {"add": "add", "sub": "sub", "mul": "mul", "and": "and_", "or": "or_", "xor": "xor"}
-_FLOAT_LANES = ((1 << 24, 32, ir.FloatType()), (1 << 52, 64, ir.DoubleType()))
-
-
-def _bits_for(*values: Int) -> int:
-    """The narrowest lane that holds all of `values`: signed if any can be negative."""
-    lo, hi = min(bounds(x)[0] for x in values), max(bounds(x)[1] for x in values)
-    needed = max(hi, ~lo).bit_length() + (lo < 0)
-    return next(bits for bits in (8, 16, 32, 64) if needed <= bits)
+__all__ = ["Emitter", "Value", "call_llvm", "gather", "shuffle", "splat"]
 
 
-def _is_shift(x: Expr) -> bool:
-    return isinstance(x.args[1], int) and x.args[1].bit_count() == 1
-
-
-def lane_bits(*roots: Int) -> int:
-    """The widest lanes that the per-pixel arithmetic under `roots` needs."""
-
-    def needs(x: Expr) -> int:
-        if x.op == "lookup" or (x.op == "div" and isinstance(x.args[1], Expr)):
-            return 32
-        if x.op == "mul" or (x.op == "div" and not _is_shift(x)):  # x86 cannot multiply bytes
-            return 16 if x.op == "mul" else max(16, _bits_for(*x.args))
-        unpacks = x.op == "div" and x.args[0].op == "input"
-        return 8 if unpacks or x.op in (*_WRAPPING, "select", "input") else _bits_for(*x.args)
-
-    return max((needs(x) for x in walk(*roots, stop_at="bytes") if not x.uniform), default=8)
-
-
-def _float_lanes(x: Expr) -> tuple[int, ir.Type]:
-    # While |top| + |bottom| fits the mantissa, rounding cannot carry a quotient past an integer.
-    reach = sum(max(map(abs, bounds(arg))) for arg in x.args)
-    for limit, bits, real in _FLOAT_LANES:
-        if reach <= limit:
-            return bits, real
-    raise OverflowError(f"cannot divide values as large as {reach} exactly; the limit is 2**52")
-
-
-def check_divisions(root: Int) -> None:
-    """Raise now for a division that could not be written later."""
-    for x in walk(root):
-        if x.op == "div" and not _is_shift(x):
-            _float_lanes(x)
-
-
-def call_llvm(builder: ir.IRBuilder, name: str, returns: ir.Type, *args: Value) -> Value:
-    module, signature = builder.module, ir.FunctionType(returns, [arg.type for arg in args])
-    return builder.call(module.globals.get(name) or ir.Function(module, signature, name), args)
-
-
-def shuffle(builder: ir.IRBuilder, first: Value, second: Value, order: list[int]) -> Value:
-    return builder.shuffle_vector(first, second, ir.VectorType(ir.IntType(32), len(order))(order))
-
-
-def splat(builder: ir.IRBuilder, scalar: Value, count: int) -> Value:
-    one = builder.insert_element(ir.VectorType(scalar.type, 1)(None), scalar, ir.IntType(32)(0))
-    return shuffle(builder, one, one, [0] * count)
-
-
-def gather(builder: ir.IRBuilder, base: Value, offsets: Value, element: ir.IntType) -> Value:
-    """One `element` from each of the byte `offsets` (32-bit, signed) after the address `base`."""
-    count = offsets.type.count
-    # llvmlite's own gep does not know that a vector of offsets gives a vector of pointers.
-    addresses = builder.gep(builder.inttoptr(base, _POINTER), [offsets], source_etype=ir.IntType(8))
-    addresses.type = ir.VectorType(_POINTER, count)
-    result, everywhere = ir.VectorType(element, count), ir.VectorType(ir.IntType(1), count)(1)
-    name = f"llvm.masked.gather.v{count}i{element.width}.v{count}p0"
-    return call_llvm(builder, name, result, addresses, ir.IntType(32)(1), everywhere, result(None))
-
-
-def constant_bytes(module: ir.Module, name: str, content: bytes) -> Value:
-    """The module's one copy of a table."""
-    if name not in module.globals:
-        kind = ir.ArrayType(ir.IntType(8), len(content))
-        table = ir.GlobalVariable(module, kind, name)
-        table.linkage, table.global_constant, table.initializer = "internal", True, kind(bytearray(content))
-    return module.globals[name]
+def _is_truth(x: Int) -> bool:
+    return isinstance(x, Expr) and fits(x, 1) and x.op in ("compare", "and", "or", "xor")
 
 
 class Emitter:
@@ -99,9 +29,10 @@ class Emitter:
         self, builder: ir.IRBuilder, inputs: dict[str, Value], count: int, floor: int, native_bytes: int = 16
     ) -> None:
         self.builder, self.inputs, self.count, self.floor = builder, inputs, count, floor
-        self.native_bytes = native_bytes
+        self.native_bytes, self._cpu = native_bytes, Instructions(builder, native_bytes)
         self.words = self  # the emitter that has one lane a pixel
         self._written: dict[tuple[str, int], Value] = {}
+        self._narrower: dict[int, Emitter] = {}
 
     def value(self, x: Int, bits: int) -> Value:
         """The low `bits` bits of `x`."""
@@ -112,13 +43,19 @@ class Emitter:
         return self._written[x.key, bits]
 
     def _compute(self, x: Expr, wanted: int) -> Value:
-        if x.op not in _WRAPPING and x.op != "select":
-            return getattr(self, f"_{x.op}")(x)
-        bits = 1 if wanted == 1 else max(self.floor, min(wanted, _bits_for(x)))
+        match x.op, x.args:
+            case "mul", (Expr(op="pick") as byte, int(256 | 257) as factor) if self.floor == 16 and fits(byte, 8):
+                return self._pick(byte, factor)
+            case op, _ if op not in WRAPPING and op != "select":
+                return getattr(self, f"_{op}")(x)
+        is_logic = x.op in ("and", "or", "xor") and all(map(_is_truth, x.args))
+        bits = 1 if wanted == 1 or is_logic else max(self.floor, min(wanted, bits_for(x)))
         operands = [self.value(arg, bits) for arg in x.args[-2:]]
-        if x.op == "select":
-            return self.builder.select(self.value(x.args[0], 1), *operands)
-        return getattr(self.builder, _WRAPPING[x.op])(*operands)
+        if x.op != "select":
+            return getattr(self.builder, WRAPPING[x.op])(*operands)
+        chosen = self.builder.select(self.value(x.args[0], 1), *operands)
+        # To keep some words as they were, LLVM would use AVX2's masked store, which is very slow on AMD's CPUs.
+        return opaque(self.builder, chosen) if self.count and bits == 32 and self.native_bytes == 32 else chosen
 
     def _type(self, element: int | ir.Type) -> Any:
         element = ir.IntType(element) if isinstance(element, int) else element
@@ -126,12 +63,15 @@ class Emitter:
 
     def _resize(self, value: Value, bits: int, signed: bool = False) -> Value:
         have = getattr(value.type, "element", value.type).width
+        if have == 1 and bits > 1 and self.count and self.native_bytes < 64:
+            # A comparison gives all ones, so adding it is one subtraction. LLVM would select, as suits AVX-512.
+            return self.builder.neg(opaque(self.builder, self.builder.sext(value, self._type(bits))))
         convert = self.builder.trunc if have > bits else self.builder.sext if signed else self.builder.zext
         return value if have == bits else convert(value, self._type(bits))
 
     def _whole(self, x: Expr) -> tuple[list[Value], bool]:
         """The operands of `x` with all their bits, and whether they are signed."""
-        bits = max(self.floor, _bits_for(*x.args))
+        bits = max(self.floor, bits_for(*x.args))
         return [self.value(arg, bits) for arg in x.args], any(bounds(arg)[0] < 0 for arg in x.args)
 
     def _intrinsic(self, name: str, *args: Value) -> Value:
@@ -140,10 +80,7 @@ class Emitter:
         return call_llvm(self.builder, f"llvm.{name}.{suffix}", args[0].type, *args)
 
     def _input(self, x: Expr) -> Value:
-        value, bits = self.inputs[x.detail], max(self.floor, _bits_for(x))
-        if self.words is not self and not x.uniform:  # each of a pixel's lanes gets a copy
-            value, copies = self.words.value(x, bits), self.count // self.words.count
-            return shuffle(self.builder, value, value, [lane // copies for lane in range(self.count)])
+        value, bits = self.inputs[x.detail], max(self.floor, bits_for(x))
         if not (x.uniform and self.count):
             return value
         return splat(self.builder, self.builder.trunc(value, ir.IntType(bits)), self.count)
@@ -163,18 +100,20 @@ class Emitter:
 
     def _add_bytes(self, x: Expr) -> Value:
         operands, _ = self._whole(x)
-        if self.floor == 8:
-            return self._intrinsic("uadd.sat", *operands)
+        if self.count:  # the other bytes of wider lanes are zeros, and stay so
+            first, second = (as_lanes(self.builder, operand, 8) for operand in operands)
+            total = call_llvm(self.builder, f"llvm.uadd.sat.v{first.type.count}i8", first.type, first, second)
+            return self.builder.bitcast(total, operands[0].type)
         return self._intrinsic("umin", self.builder.add(*operands), self.value(255, self.floor))
 
     def _exp2(self, x: Expr) -> Value:
-        bits = max(self.floor, _bits_for(x))
+        bits = max(self.floor, bits_for(x))
         return self.builder.shl(self.value(1, bits), self.value(x.args[0], bits))
 
     def _div(self, x: Expr) -> Value:
         top, k = x.args
-        bits = max(self.floor, _bits_for(top))
-        if _is_shift(x):
+        bits = max(self.floor, bits_for(top))
+        if is_shift(x):
             shift = self.builder.ashr if top.lo < 0 else self.builder.lshr
             return shift(self.value(top, bits), self.value(min(k.bit_length(), bits) - 1, bits))
         if isinstance(k, Expr) or top.lo < 0 or bits == 64:
@@ -182,7 +121,7 @@ class Emitter:
         # LLVM's own way takes one more shift, but keeps to 16-bit lanes when fields are packed by shifting.
         one_multiply = bits == 32 or self.words is not self
         if one_multiply and top.hi < 0xFFFF and (top.hi + k) * (0x10000 % k) <= 0x10000:
-            return self.value((top + 1) * (0x10000 // k) >> 16, bits)  # for 255: (x + 1) * 257 >> 16
+            return self.value(node("high", (top + 1, 0x10000 // k), x.lo, x.hi), bits)  # for 255: (x + 1) * 257 >> 16
         if bits == 32 and top.hi + k < 1 << 22:  # float32's error is then under the half that is added
             real = self._type(ir.FloatType())
             middle = self.builder.fadd(self._float(top, 32, ir.FloatType()), real(0.5))
@@ -190,39 +129,90 @@ class Emitter:
         return self.builder.udiv(self.value(top, bits), self.value(k, bits))
 
     def _divide_in_floats(self, x: Expr) -> Value:
-        bits, real = _float_lanes(x)
+        bits, real = float_lanes(x)
         quotient = self.builder.fdiv(*(self._float(arg, bits, real) for arg in x.args))
         if x.lo < 0:
             quotient = self._intrinsic("floor", quotient)
-        return self.builder.fptosi(quotient, self._type(max(32, _bits_for(x, -1))))
+        return self.builder.fptosi(quotient, self._type(max(32, bits_for(x, -1))))
 
     def _float(self, x: Int, bits: int, real: ir.Type) -> Value:
-        bits = min(bits, max(32, _bits_for(x, -1)))
+        bits = min(bits, max(32, bits_for(x, -1)))
         # Before AVX-512, only the unsigned conversion of 64-bit lanes stays in vectors.
         convert = self.builder.uitofp if bits == 64 and bounds(x)[0] >= 0 else self.builder.sitofp
         return convert(self.value(x, bits), self._type(real))
 
     def _lookup(self, x: Expr) -> Value:
+        if self.count and x.uniform and x.args[0].op == "input":  # one load can leave the loop, and a gather cannot
+            return splat(self.builder, Emitter(self.builder, self.inputs, 0, 8).value(x, 8), self.count)
         table = constant_bytes(self.builder.module, f"table_{x.key}", x.detail + bytes(3))  # gathers read four bytes
         base, index = self.builder.ptrtoint(table, ir.IntType(64)), self.value(x.args[0], 32)
         if self.count:
-            return self.builder.and_(gather(self.builder, base, index, ir.IntType(32)), self.value(255, 32))
+            return self.builder.and_(self._cpu.gather(base, index), self.value(255, 32))
         return self.builder.load(self.builder.gep(table, [ir.IntType(32)(0), index]))
 
-    def _bytes(self, x: Expr) -> Value:
-        """The chosen bytes of each 32-bit word, one to a lane."""
-        size = 4 * self.words.count
-        raw = self.builder.bitcast(self.words.value(x.args[0], 32), ir.VectorType(ir.IntType(8), size))
-        padding = [size] * (self.floor // 8 - 1)
-        order = [i for word in range(0, size, 4) for byte in x.detail for i in (word + byte, *padding)]
-        return self.builder.bitcast(shuffle(self.builder, raw, raw.type(None), order), self._type(self.floor))
+    def _high(self, x: Expr) -> Value:
+        """This and the next three are for 16-bit lanes. In others, each is the arithmetic that it stands for."""
+        if self.floor != 16 or not self.count:
+            return self.value(apply(x, x.args), max(32, self.floor))
+        return self._cpu.high(*(self.value(arg, 16) for arg in x.args))
+
+    def _rounded_high(self, x: Expr) -> Value:
+        if self.floor != 16:
+            return self.value(apply(x, x.args), 32)
+        return self._cpu.rounded_high(*(self.value(arg, 16) for arg in x.args))
+
+    def _average(self, x: Expr) -> Value:
+        if self.floor > 16:
+            return self.value(apply(x, x.args), self.floor)
+        return self._cpu.average(*(self.value(arg, max(self.floor, bits_for(*x.args))) for arg in x.args))
+
+    def _weigh(self, x: Expr) -> Value:
+        if self.floor != 16 or not self._names_instructions:
+            return self.value(apply(x, x.args), max(16, self.floor))
+        start, end, weight = x.args
+        return self._cpu.weigh(*(self.value(arg, 16) for arg in (start, end, weight * 257)))
+
+    @property
+    def _names_instructions(self) -> bool:
+        return self._cpu.has_names(self.count * self.floor // 8)
+
+    def _dealt(self, part: Part) -> Part:
+        """Halves pay only with AVX2's instructions for them, and any split gives the same bits."""
+        return EVEN_AND_ODD[part.number] if part in HALVES and not self._names_instructions else part
+
+    def _pick(self, x: Expr, factor: int = 1) -> Value:
+        (word,), pick = x.args, x.detail._replace(part=self._dealt(x.detail.part))
+        byte = pick.order[pick.part.number]
+        if pick.part.bits == 32 and (byte in (0, 3) or not self._names_instructions):  # SSE2 cannot shuffle bytes
+            return self.value((word >> 8 * byte) & 255, 32)
+        sources = pick.sources(4 * self.words.count, factor)
+        return move_bytes(self.builder, self.words.value(word, 32), sources, pick.part.bits)
 
     def _join(self, x: Expr) -> Value:
-        """The 32-bit words whose bytes come from each operand in turn: one of four lanes a pixel, or two of two."""
-        parts = Emitter(self.builder, self.inputs, 4 * self.count // len(x.args), 8 * len(x.args), self.native_bytes)
-        parts.words, raw = self, ir.VectorType(ir.IntType(8), 4 * self.count)
-        joined, *odd = (self.builder.bitcast(parts.value(arg, parts.floor), raw) for arg in x.args)
-        if odd:  # moved up by a shuffle, because LLVM would merge a shift into the high multiply before it
-            order = [i - 1 if i % 2 else raw.count for i in range(raw.count)]
-            joined = self.builder.or_(joined, shuffle(self.builder, odd[0], raw(None), order))
-        return self.builder.bitcast(joined, self._type(32))
+        split, kept = tuple(map(self._dealt, x.detail.split)), x.detail.kept
+        lanes = self._lanes(split[0].bits)
+        if split == (BYTES,):
+            return as_lanes(self.builder, lanes.value(x.args[0], 8), 32)
+        if split == HALVES:
+            halves = [unclamped(arg) if fits(arg, 8) else arg & 255 for arg in x.args]
+            return as_lanes(self.builder, self._cpu.pack(*(lanes.value(half, 16) for half in halves)), 32)
+        parts = [(arg, part) for arg, part in zip(x.args, split, strict=True) if not same(arg, 0)]
+        return functools.reduce(self.builder.or_, [lanes._in_place(arg, part, kept) for arg, part in parts])
+
+    def _lanes(self, bits: int) -> "Emitter":
+        """The emitter that has the same vectors, cut into lanes of `bits`."""
+        if bits < 32 and bits not in self._narrower:
+            self._narrower[bits] = Emitter(self.builder, self.inputs, self.count * 32 // bits, bits, self.native_bytes)
+            self._narrower[bits].words = self
+        return self._narrower.get(bits, self)
+
+    def _in_place(self, x: Int, part: Part, kept: tuple[int, ...]) -> Value:
+        """Words with the low byte of each lane where `part` has it, and zeros between."""
+        builder, step = self.builder, part.bits // 8
+        byte = int(isinstance(x, Expr) and x.op == "div" and same(x.args[1], 256))  # it may be in place already
+        shift, distance = (builder.shl, part.number - byte) if part.number >= byte else (builder.lshr, 1)
+        lanes = shift(self.value(x.args[0] if byte else x, part.bits), self.value(8 * distance, part.bits))
+        words, wanted = as_lanes(builder, lanes, 32), range(part.number, 4, step)
+        if byte or not fits(x, 8) or not set(wanted) <= set(kept):
+            words = builder.and_(words, words.type(sum(255 << 8 * i for i in wanted if i in kept)))
+        return opaque(builder, words)  # or LLVM makes three shuffles of a shift and a mask

@@ -39,6 +39,12 @@ def bounds(x: Int) -> tuple[int, int]:
     return (x.lo, x.hi) if isinstance(x, Expr) else (x, x)
 
 
+def fits(x: Int, bits: int) -> bool:
+    """Whether `x` is known to be an unsigned number of `bits`."""
+    lo, hi = bounds(x)
+    return lo >= 0 and hi < 1 << bits
+
+
 def same(x: Int, y: Int) -> bool:
     """Whether two values are known to be equal without looking at any pixel."""
     if isinstance(x, Expr) and isinstance(y, Expr):
@@ -63,14 +69,14 @@ def narrowed(x: Int, lo: int, hi: int) -> Int:
     return node(x.op, x.args, max(lo, x.lo), min(hi, x.hi), x.detail)
 
 
-def walk(*roots: Int, stop_at: str = "") -> Iterator["Expr"]:
+def walk(*roots: Int, stop_below: Callable[["Expr"], bool] | None = None) -> Iterator["Expr"]:
     """Each distinct operation under `roots`, once."""
     seen, stack = set(), list(roots)
     while stack:
         x = stack.pop()
-        if isinstance(x, Expr) and x.key not in seen and x.op != stop_at:
+        if isinstance(x, Expr) and x.key not in seen:
             seen.add(x.key)
-            stack.extend(x.args)
+            stack.extend(() if stop_below and stop_below(x) else x.args)
             yield x
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from llvmlite import ir
 from numba.core import cgutils
 
-from inkblit.formula.program import Case
+from inkblit.formula.program import CLEAR_OR_SOLID, SOLID, Case
 from inkblit.formula.recipe import Recipe
 from inkblit.jit.compiling import vector_bytes
 from inkblit.jit.memory import I8, I64, load_at, store_at
@@ -75,19 +75,23 @@ class Step:
         builder, done = self.builder, self.builder.append_basic_block("blended")
         for case in self.cases:
             holds = cgutils.true_bit
-            for name, solid in case.known_alpha.items():
-                pixels = functools.reduce(builder.and_ if solid else builder.or_, [words[name] for words in vectors])
-                alpha = self.alphas[name]
-                wrong = builder.icmp_unsigned(
-                    "!=", builder.and_(pixels, pixels.type(alpha)), pixels.type(alpha * solid)
-                )
-                holds = builder.and_(holds, cgutils.is_null(builder, builder.bitcast(wrong, ir.IntType(self.count))))
+            for name, known in case.known_alpha.items():
+                holds = builder.and_(holds, self._all_are(known, [words[name] for words in vectors], self.alphas[name]))
             with builder.if_then(holds):
                 if not case.gives("dst"):
                     yield case
                 builder.branch(done)
         builder.unreachable()  # the last case assumes nothing
         builder.position_at_end(done)
+
+    def _all_are(self, known: int, vectors: list[Value], alpha: int) -> Value:
+        builder, kind = self.builder, vectors[0].type
+        if known == CLEAR_OR_SOLID:  # adding 1 makes those two 1 and 0, and no other alpha
+            one = alpha & -alpha
+            vectors, alpha = [builder.add(vector, kind(one)) for vector in vectors], alpha - one
+        pixels = functools.reduce(builder.and_ if known == SOLID else builder.or_, vectors)
+        wrong = builder.icmp_unsigned("!=", builder.and_(pixels, kind(alpha)), kind(alpha if known == SOLID else 0))
+        return cgutils.is_null(builder, builder.bitcast(wrong, ir.IntType(self.count)))
 
     def _result(self, case: Case, words: Words) -> Value:
         emitter = Emitter(self.builder, words | self.numbers, self.count, case.lane_bits, vector_bytes())

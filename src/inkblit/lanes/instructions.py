@@ -1,0 +1,74 @@
+"""Operations that x86 has one instruction for. AVX2 and AVX-512 get it by name, and other CPUs plain vector code."""
+
+from typing import NamedTuple
+
+from llvmlite import ir
+
+from inkblit.lanes.vectors import Value, as_lanes, call_llvm, gather, opaque, shuffle, size_of
+
+_NAMES = {32: "llvm.x86.avx2.{}", 64: "llvm.x86.avx512.{}.512"}
+"""By the size of the vectors."""
+
+
+class Instructions(NamedTuple):
+    """Lanes are unsigned, and of 16 bits unless stated."""
+
+    builder: ir.IRBuilder
+    native_bytes: int
+
+    def has_names(self, size: int) -> bool:
+        """For vectors of `size` bytes."""
+        return size in _NAMES and size <= self.native_bytes
+
+    def high(self, x: Value, y: Value) -> Value:
+        """`x * y >> 16`"""
+        if self.has_names(size_of(x)):
+            return self._named("pmulhu.w", x.type, x, y)
+        product = self.builder.mul(self._doubled(x), self._doubled(y))
+        return self.builder.trunc(self.builder.lshr(product, product.type(16)), x.type)
+
+    def rounded_high(self, byte: Value, y: Value) -> Value:
+        """`byte * y + 0x4000 >> 15`, for a `y` of 15 bits."""
+        if self.has_names(size_of(y)):
+            return self._named("pmul.hr.sw", y.type, byte, y)
+        builder, one = self.builder, y.type(1)
+        return builder.lshr(builder.add(self.high(builder.shl(byte, y.type(2)), y), one), one)
+
+    def average(self, x: Value, y: Value) -> Value:
+        """`x + y + 1 >> 1`, in lanes of 8 or 16 bits."""
+        if self.has_names(size_of(x)):
+            return self._named("pavg.b" if x.type.element.width == 8 else "pavg.w", x.type, x, y)
+        builder, total = self.builder, self.builder.add(self._doubled(x), self._doubled(y))
+        return builder.trunc(builder.lshr(builder.add(total, total.type(1)), total.type(1)), x.type)
+
+    def weigh(self, x: Value, y: Value, weights: Value) -> Value:
+        """`x * (255 - w) + y * w` for bytes, where `weights` has `w` in both bytes of a lane. Only by name."""
+        builder, size = self.builder, size_of(x)
+        order = [i + which for i in range(0, size, 2) for which in (0, size)]
+        pairs = shuffle(builder, as_lanes(builder, x, 8), as_lanes(builder, y, 8), order)
+        # It multiplies unsigned bytes by signed ones and adds each pair, so the pixels go down by 128 first.
+        signed = builder.xor(pairs, pairs.type(128))
+        both = as_lanes(builder, builder.xor(weights, x.type(255)), 8)
+        total = self._named("pmadd.ub.sw" if size == 32 else "pmaddubs.w", x.type, both, signed)
+        return builder.add(total, x.type(128 * 255))
+
+    def pack(self, front: Value, back: Value) -> Value:
+        """Halves together again, with each signed lane clamped to 0..255. Only by name."""
+        return self._named("packuswb", ir.VectorType(ir.IntType(8), size_of(front)), front, back)
+
+    def gather(self, base: Value, offsets: Value) -> Value:
+        """32 bits from each of the byte `offsets`, which have 32 bits too."""
+        if size_of(offsets) != 32 or self.native_bytes < 32:
+            return gather(self.builder, base, offsets, ir.IntType(32))
+        # For most CPUs with AVX2, LLVM would take the vector apart, which is slower.
+        kind, start = offsets.type, self.builder.inttoptr(base, ir.IntType(8).as_pointer())
+        name, everywhere, scale = "llvm.x86.avx2.gather.d.d.256", kind(-1), ir.IntType(8)(1)
+        return call_llvm(self.builder, name, kind, kind(None), start, offsets, everywhere, scale)
+
+    def _named(self, name: str, returns: ir.Type, *args: Value) -> Value:
+        return call_llvm(self.builder, _NAMES[size_of(args[0])].format(name), returns, *args)
+
+    def _doubled(self, x: Value) -> Value:
+        """In lanes twice as wide. It is hidden, so that LLVM still knows the whole pattern when it meets it."""
+        wide = ir.VectorType(ir.IntType(2 * x.type.element.width), x.type.count)
+        return self.builder.zext(opaque(self.builder, x), wide)

@@ -1,0 +1,69 @@
+"""The pieces of LLVM vector code that llvmlite has no one call for."""
+
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+from llvmlite import ir
+
+Value: TypeAlias = Any
+
+_POINTER = ir.IntType(8).as_pointer()
+
+
+def call_llvm(builder: ir.IRBuilder, name: str, returns: ir.Type, *args: Value) -> Value:
+    module, signature = builder.module, ir.FunctionType(returns, [arg.type for arg in args])
+    return builder.call(module.globals.get(name) or ir.Function(module, signature, name), args)
+
+
+def shuffle(builder: ir.IRBuilder, first: Value, second: Value, order: list[int]) -> Value:
+    return builder.shuffle_vector(first, second, ir.VectorType(ir.IntType(32), len(order))(order))
+
+
+def splat(builder: ir.IRBuilder, scalar: Value, count: int) -> Value:
+    one = builder.insert_element(ir.VectorType(scalar.type, 1)(None), scalar, ir.IntType(32)(0))
+    return shuffle(builder, one, one, [0] * count)
+
+
+def gather(builder: ir.IRBuilder, base: Value, offsets: Value, element: ir.IntType) -> Value:
+    """One `element` from each of the byte `offsets` (32-bit, signed) after the address `base`."""
+    count = offsets.type.count
+    # llvmlite's own gep does not know that a vector of offsets gives a vector of pointers.
+    addresses = builder.gep(builder.inttoptr(base, _POINTER), [offsets], source_etype=ir.IntType(8))
+    addresses.type = ir.VectorType(_POINTER, count)
+    result, everywhere = ir.VectorType(element, count), ir.VectorType(ir.IntType(1), count)(1)
+    name = f"llvm.masked.gather.v{count}i{element.width}.v{count}p0"
+    return call_llvm(builder, name, result, addresses, ir.IntType(32)(1), everywhere, result(None))
+
+
+def constant_bytes(module: ir.Module, name: str, content: bytes) -> Value:
+    """The module's one copy of a table."""
+    if name not in module.globals:
+        kind = ir.ArrayType(ir.IntType(8), len(content))
+        table = ir.GlobalVariable(module, kind, name)
+        table.linkage, table.global_constant, table.initializer = "internal", True, kind(bytearray(content))
+    return module.globals[name]
+
+
+def size_of(vector: Value) -> int:
+    """In bytes."""
+    return int(vector.type.count * vector.type.element.width // 8)
+
+
+def as_lanes(builder: ir.IRBuilder, vector: Value, bits: int) -> Value:
+    """The same bytes, seen as lanes of `bits`."""
+    return builder.bitcast(vector, ir.VectorType(ir.IntType(bits), size_of(vector) * 8 // bits))
+
+
+def move_bytes(builder: ir.IRBuilder, vector: Value, order: Sequence[int | None], bits: int) -> Value:
+    """Lanes of `bits`, made of the vector's bytes in this order, with zero for `None`."""
+    raw, zero = as_lanes(builder, vector, 8), size_of(vector)
+    return as_lanes(builder, shuffle(builder, raw, raw.type(None), [zero if i is None else i for i in order]), bits)
+
+
+def opaque(builder: ir.IRBuilder, vector: Value) -> Value:
+    """The same vector, where LLVM cannot see how it was made and so cannot reword it. It costs no instruction."""
+    count, rest = divmod(size_of(vector), 4)
+    if rest:
+        return vector
+    floats = builder.bitcast(vector, ir.VectorType(ir.FloatType(), count))
+    return builder.bitcast(call_llvm(builder, f"llvm.arithmetic.fence.v{count}f32", floats.type, floats), vector.type)

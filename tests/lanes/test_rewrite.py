@@ -1,0 +1,162 @@
+"""The rewrites and the layout change no bit, on any size of vector, and the formulas that should gain do."""
+
+import random
+
+import numpy as np
+import pytest
+
+from inkblit import ops
+from inkblit.engines import find_mode
+from inkblit.engines.rounding import nearest
+from inkblit.formats import NAMED
+from inkblit.formula.program import Program
+from inkblit.formula.recipe import VARYING, settle
+from inkblit.lanes import rewrite
+from inkblit.lanes.expr import variable, walk
+from inkblit.lanes.integers import integers
+from inkblit.lanes.replay import replay, true_bounds
+from inkblit.options import OPACITY
+from inkblit.pixel import Paint
+from tests import reference
+from tests.formula.vectors import NATIVE_BYTES, run_case
+from tests.lanes.test_lanes import BYTES, IN_FORMULAS, fits, grow, mode_of, run
+
+
+def lerp(start, end, weight, whole, constant=0):
+    return ops.within(start * (whole - weight) + end * weight + constant, 0, 256 * whole - 1) // whole
+
+
+def triple(d, end, a):
+    return ops.within(d * (255 - a) * 255 + end * a + 32512, 0, 255 * 65025 + 32512) // 65025
+
+
+GAINERS = {
+    "lerp by 256ths": (rewrite._lerp_by_one_product, lambda d, s, a: lerp(d, s, a + (a == 255), 256)),
+    "rounded lerp by 32nds": (rewrite._lerp_by_one_product, lambda d, s, a: lerp(s, d, a >> 3, 32, 16)),
+    "step": (rewrite._step_between_bytes, lambda d, s, a: d + ((s - d) * (a >> 1) >> 7)),
+    "step towards 256": (rewrite._step_between_bytes, lambda d, s, a: d + ((s - (d * s >> 8)) * a >> 8)),
+    "cancelled": (rewrite._cancel_terms, lambda d, s, a: (d + s - (a >> 1)) - d & 255),
+    "lerp by 255ths": (rewrite._weigh_bytes, lambda d, s, a: lerp(d, s, a, 255, 127)),
+    "lerp by a colour": (rewrite._weigh_bytes, lambda d, s, a: lerp(a, d, s, 255)),
+    "multiply": (rewrite._round_triple_product, lambda d, s, a: triple(d, d * s, a)),
+    "screen": (rewrite._round_triple_product, lambda d, s, a: triple(d, d * 255 + s * 255 - d * s, a)),
+    "exclusion": (rewrite._round_triple_product, lambda d, s, a: triple(d, d * 255 + s * 255 - d * s * 2, a)),
+    "square": (rewrite._round_triple_product, lambda d, s, a: triple(d, s * s, a)),
+    "solid screen": (rewrite._step_by_255ths, lambda d, s, a: nearest(d * 255 + s * 255 - d * s)),
+    "solid exclusion": (rewrite._step_by_255ths, lambda d, s, a: nearest(d * 255 + s * (255 - 2 * d))),
+    "product": (rewrite._take_high_half, lambda d, s, a: d * s >> 8),
+    "product of 24 bits": (rewrite._take_high_half, lambda d, s, a: d * a * s >> 8 & 255),
+    "average": (rewrite._round_half_sum, lambda d, s, a: d + s + 1 >> 1),
+}
+NEAR_MISSES = {
+    "step past 255": lambda d, s, a: ops.minimum(d + ((s + 2 - d) * (a >> 1) >> 7), 255),
+    "step below 0": lambda d, s, a: ops.maximum(d + ((s - 1 - d) * (a >> 1) >> 7), 0),
+    "step beyond its end": lambda d, s, a: ops.clamp(d + ((s - d) * a >> 7), 0, 255),
+    "weights that miss the whole": lambda d, s, a: (d * (255 - a) + s * a) >> 8,
+    "triple product rounded down": lambda d, s, a: (d * (255 - a) * 255 + d * s * a) // 65025 & 255,
+    "average of three": lambda d, s, a: (d + s + a * 2 + 1 >> 1) & 255,
+    "clamp beyond 16 bits": lambda d, s, a: ops.minimum(d * s, 255),
+}
+FORMULAS = {name: formula for name, (_, formula) in GAINERS.items()} | NEAR_MISSES
+
+
+def recipe_of(formula, format="xrgb8888"):
+    mode = mode_of(lambda d, s: Paint(formula(d.c, s.c, s.a)))
+    return settle(mode, NAMED[format], NAMED["argb8888"], {})[0]
+
+
+def assert_general_case_right(recipe, numbers=(), size=1024):
+    rng, case = np.random.default_rng(0), Program(recipe).cases[-1]
+    dst, src = (reference.noise(rng, size, format) for format in (recipe.format, recipe.src_format))
+    inputs = {"dst": dst, "src": src} | dict(zip(recipe.slots, numbers, strict=True))
+    expected = recipe.reference(dst, src, numbers)
+    for native_bytes in NATIVE_BYTES:
+        assert np.array_equal(run_case(case, inputs, native_bytes), expected), native_bytes
+
+
+@pytest.mark.parametrize("name", GAINERS)
+def test_each_rule_finds_its_formula(name):
+    rule, formula = GAINERS[name]
+    assert any(rule(x) is not None for x in walk(formula(**BYTES)))
+
+
+@pytest.mark.parametrize("name", FORMULAS)
+def test_rewriting_keeps_the_value_and_its_bounds(name):
+    d, s = map(integers, np.ogrid[:256, :256])
+    cheap = rewrite.cheapened(FORMULAS[name](**BYTES))
+    for a in (0, 1, 2, 77, 127, 128, 193, 254, 255):
+        assert np.all(replay(cheap, {"d": d, "s": s, "a": a}) == FORMULAS[name](d, s, a)), a
+
+
+@pytest.mark.parametrize("name", FORMULAS)
+def test_rewritten_code_keeps_the_value(name):
+    assert_general_case_right(recipe_of(FORMULAS[name]), size=1 << 14)
+
+
+def test_a_byte_times_16_bits_is_rounded_exactly():
+    x = integers(np.arange(1 << 16))
+    traced = rewrite._nearest_255th(BYTES["a"], BYTES["d"] * 256 + BYTES["s"])
+    for a in range(0, 256, 3):
+        assert np.array_equal(replay(traced, {"d": x >> 8, "s": x & 255, "a": a}), (a * x + 127) // 255)
+
+
+def test_every_opacity_has_an_exact_factor():
+    opacity = variable("opacity", 0, 255, uniform=True)
+    traced = rewrite.cheapened((BYTES["a"] * opacity + 127) // 255)
+    a, k = map(integers, np.ogrid[:256, :256])
+    assert traced.op == "rounded_high"
+    assert np.array_equal(replay(traced, {"a": a, "opacity": k}), (a * k + 127) // 255)
+
+
+def test_trying_every_input_finds_tighter_bounds():
+    d, s, a = BYTES.values()
+    assert true_bounds(d + s - (d * s >> 8)) == (0, 256)
+    assert true_bounds(d + s - (a * s >> 8)) == (-254, 510)  # too many to try
+
+
+def random_formula(rng):
+    """Random trees, put together in the shapes that the rules and the layout look for."""
+    trees = [next(filter(fits, iter(lambda: grow(rng, rng.randint(0, 3)), None))) for _ in range(3)]
+    shape = rng.choice([*FORMULAS.values(), *[lambda x, y, z: x] * 10, lambda x, y, z: ops.where(z != 0, y, x)])
+    limit, keeps_d = rng.choice([lambda x: x & 255, lambda x: ops.clamp(x, 0, 255)]), rng.random() < 0.5
+
+    def formula(d, s, a):
+        x, y, z = (limit(run(tree, {"d": d, "s": s, "a": a}, IN_FORMULAS)) for tree in trees)
+        return shape(d if keeps_d else x, y, z)
+
+    return formula
+
+
+def check_random_formula(seed):
+    rng = random.Random(seed)
+    formula = random_formula(rng)
+
+    def paint(d, s, opacity):
+        a = s.a * opacity >> 8 if seed % 3 else s.a
+        alpha = [None, formula(d.a, s.a, a), 255 - a][seed % 5 % 3]
+        return Paint(formula(d.c, s.c, a), alpha, where=[True, a != 0, opacity != 0][seed % 7 % 3])
+
+    formats = rng.choice(["xrgb8888", "argb8888", "rgba8888"]), rng.choice(["argb8888", "abgr8888"])
+    recipe, _ = settle(mode_of(paint, OPACITY), *(NAMED[name] for name in formats), {"opacity": VARYING})
+    assert_general_case_right(recipe, (rng.choice([0, 160, 255]),))
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_random_formulas_keep_their_value(seed):
+    check_random_formula(seed)
+
+
+@pytest.mark.parametrize(
+    ("mode", "src_format"),
+    [
+        *[(f"exact.{name}", "argb8888") for name in ("over", "multiply", "screen", "overlay", "hard_light")],
+        *[(f"kirikiri.{name}", "argb8888") for name in ("alpha", "ps_screen", "ps_overlay", "additive")],
+        ("exact.over", "pargb8888"),
+    ],
+)
+def test_common_modes_stay_in_16_bits_and_need_no_merge_of_the_spare_byte(mode, src_format):
+    recipe, numbers = settle(find_mode(mode), NAMED["xrgb8888"], NAMED[src_format], {"opacity": 160})
+    result = Program(recipe).cases[-1].result
+    assert result.op == "join"
+    assert all(x.detail.split[0].bits <= 16 for x in walk(result) if x.op == "join")
+    assert_general_case_right(recipe, numbers)
