@@ -7,7 +7,7 @@ from PIL import Image
 
 import inkblit as ib
 from inkblit.cli.catalogue import by_engine
-from inkblit.cli.sheet import LOOKALIKE, sheet
+from inkblit.cli.sheet.command import LOOKALIKE, sheet
 from tools.formula_text import formula_lines
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
