@@ -3,7 +3,7 @@
 import numpy as np
 
 import inkblit as ib
-from inkblit.kernels import threads
+from inkblit.kernels.schedule import threads
 from tests import reference
 
 

@@ -58,13 +58,13 @@ def test_equals_the_plain_reference(data, formats, mode, position, flip_x, flip_
 
 
 @pytest.mark.parametrize("first", range(0, 1200, 100))
-def test_random_draws_through_every_interface(first):
+def test_random_draws_through_every_interface(first, both_ways):
     for number in range(first, first + 100):
         draws.check_draw(number)
 
 
 @pytest.mark.parametrize(("mode", "format"), [("directdraw.copy", "xrgb8888"), ("exact.over", "rgb565")])
-def test_random_plain_copies_which_skip_the_kernel(mode, format):
+def test_random_plain_copies_which_skip_the_kernel(mode, format, both_ways):
     plain = draws.Setting(find_mode(mode), NAMED[format], NAMED[format], False, {}, [], [])
     for number in range(500):
         draws.check_draw(number, chosen=plain)
@@ -180,9 +180,6 @@ def test_a_duplicate_draws_on_its_own_memory(duplicate):
         ({"position": (float("nan"), 0)}, "not finite"),
         ({"position": "exact.add"}, "a mode comes third"),
         ({"position": ("1", "2")}, "two numbers"),
-        ({"area": (1, 0, 4, 4)}, "outside the 4x4 source"),
-        ({"area": (-1, 0, 2, 2)}, "outside the 4x4 source"),
-        ({"area": (2**63 - 1, 0, 2**63 - 1, 1)}, "outside the 4x4 source"),
         ({"area": (2, 2, -1, 1)}, "negative"),
         ({"area": (0, 0, 1.5, 1)}, "whole pixels"),
         ({"flip_x": "yes"}, "flip_x"),
@@ -246,7 +243,7 @@ def test_no_temporary_of_the_image_size(how):
 @pytest.mark.parametrize("mode", ["kirikiri.additive", "directdraw.copy"])
 @pytest.mark.parametrize("upside_down", [False, True])
 @pytest.mark.parametrize("shift", [(0, 0), (1, 0), (-1, 0), (5000, 0), (-5000, 0), (0, 1), (0, -1), (-3, 2), (3, -2)])
-def test_scrolling_needs_no_copy(shift, upside_down, mode):
+def test_scrolling_needs_no_copy(shift, upside_down, mode, both_ways):
     pixels = reference.noise(np.random.default_rng(0), (12, 11_000), "argb8888")
     screen = ib.Surface(pixels[::-1] if upside_down else pixels)
     screen.blit(screen, shift, mode)  # compiles

@@ -23,7 +23,7 @@ def test_the_dependencies_are_what_the_code_imports():
             if isinstance(node, ast.Import | ast.ImportFrom):
                 names = [node.module] if isinstance(node, ast.ImportFrom) else [alias.name for alias in node.names]
                 imported |= {name.partition(".")[0] for name in names}
-    declared = modules(PROJECT["dependencies"] + PROJECT["optional-dependencies"]["plot"])
+    declared = modules(PROJECT["dependencies"] + PROJECT["optional-dependencies"]["plot"]) | {"pygame"}  # for to_pygame
     assert imported - sys.stdlib_module_names - {"inkblit"} == declared
 
 

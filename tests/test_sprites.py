@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import inkblit as ib
-from inkblit.drawing import sprites, strokes
+from inkblit.drawing import plan
 from tests import reference
 
 WHITE = 0xFFFFFFFF
@@ -29,8 +29,7 @@ def drawn(src, mode="directdraw.copy", size=None, **options):
 
 @pytest.mark.parametrize("dtype", [np.int16, np.int64, np.float32, np.float64])
 def test_a_crowd_equals_one_blit_at_a_time(dtype, always_threads, monkeypatch):
-    monkeypatch.setattr(strokes, "CHUNK", 300)
-    monkeypatch.setattr(sprites, "CHUNK", 1000)
+    monkeypatch.setattr(plan, "CHUNK", 1000)
     rng, atlas, count = np.random.default_rng(1), picture((128, 128)), 2500
     particles = rng.uniform(-60, 700, (count, 5)).astype(dtype)
     each = {
@@ -78,7 +77,6 @@ def test_the_screen_as_its_own_source_sees_earlier_sprites():
         ({"positions": [(0, 0), (1, None), (2, 2)]}, "row 1: position must be"),
         ({"positions": np.zeros((3, 3))}, "row 0: position must be"),
         ({"positions": (1, 2)}, "N rows of 2"),
-        ({"area": [(0, 0, 4, 4), (0, 0, 4, 4), (1, 0, 4, 4)]}, "row 2: .*outside the 4x4 source"),
         ({"area": [(0, 0, 4, 4), (0, 0, -1, 4), (0, 0, 4, 4)]}, "row 1: .*negative"),
         ({"area": [(0, 0, 4, 4), (0, 0, 1.5, 4), (0, 0, 4, 4)]}, "row 1: .*whole pixels"),
         ({"area": [(0, 0, 4, 4)] * 2}, "row 2: area has shape"),
@@ -176,7 +174,7 @@ def test_frozen_draws_what_the_original_would(mode, key):
     layer, rng = ib.Surface.new((400, 300), "argb8888", 0x123456), np.random.default_rng(3)
     layer.blits(picture((23, 9)), rng.integers(-9, 400, (25, 2)), "directdraw.copy")
     frozen = layer.freeze(key)
-    assert frozen._raster.kind.runs is not None
+    assert frozen._raster.kind.invisible is not None
     for how in (
         {},
         {"key": 0x123456},
@@ -202,7 +200,7 @@ def test_a_tilemap_scrolls_wraps_and_can_be_edited():
     tiles = ib.Surface(np.array([[1, 2, 3, 4]], np.uint32))
     layer = ib.Tilemap(tiles, (2, 1), [[0, 1, -1]], (7, 2))
     assert drawn(layer) == [[1, 2, 3, 4, 99, 99, 1]] * 2
-    layer.scroll, layer.flip_x[0, 1], layer.map[0, 2] = [(1, 0), (-0.5, 0)], True, 0
+    layer.scroll, layer.flip_x[0, 1], layer.map[0, 2] = [(1, 0), (-1.5, 0)], True, 0
     assert drawn(layer) == [[2, 4, 3, 1, 2, 1, 2], [2, 1, 2, 4, 3, 1, 2]]
     layer.scroll, layer.map[0, 0] = (0, 0), 2**31 - 1
     assert drawn(layer)[0] == [99, 99, 4, 3, 1, 2, 99]
@@ -222,7 +220,7 @@ def test_a_large_tilemap(tile_size, always_threads):
 @pytest.mark.parametrize(
     ("make", "message"),
     [
-        (lambda s: ib.Tilemap(s, (3, 4), [[0]]), "whole number of 3x4 tiles"),
+        (lambda s: ib.Tilemap(s, (9, 4), [[0]]), "holds no 9x4 tile"),
         (lambda s: ib.Tilemap(s, (4, 4), [[0, 1], [4, 0]]), r"map\[1, 0\] is 4, but must be in -1\.\.3"),
         (lambda s: ib.Tilemap(s, (4, 4), [[0.5]]), "float64"),
         (lambda s: ib.Tilemap(s, (4, 4), [0, 1]), r"\(rows, columns\)"),
@@ -231,7 +229,6 @@ def test_a_large_tilemap(tile_size, always_threads):
         (lambda s: ib.Affine(s, np.eye(2), (4, 4)), r"\(2, 3\)"),
         (lambda s: ib.Affine(s, np.full((2, 3), np.inf), (4, 4)), "finite"),
         (lambda s: ib.Affine(s, np.eye(2, 3), (4, 4), fraction_bits=8), "integers"),
-        (lambda s: s.copy().blit(ib.Affine.rotozoom(s, 3), flip_x=True), "cannot be flipped"),
         (lambda s: indexed([[0]], []), "a palette is"),
         (lambda s: indexed([[0]], [-1]), "0xFFFFFFFF"),
     ],

@@ -14,7 +14,7 @@ from functools import partial
 from rich.progress import track
 
 import inkblit as ib
-from inkblit.kernels import threads
+from inkblit.kernels.schedule import threads
 from inkblit.options import REQUIRED
 from tests import draws, guarded, scenes
 

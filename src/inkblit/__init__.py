@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from inkblit.arrays import blend as blend
     from inkblit.batch import Batch as Batch
     from inkblit.custom import channel_mode as channel_mode
+    from inkblit.drawing.planes import Plane as Plane
     from inkblit.engines import modes as modes
     from inkblit.formats import Format as Format
     from inkblit.functions import pixel_function as pixel_function
@@ -26,6 +27,7 @@ _HOMES = {
     "Surface": "surface",
     "Affine": "affine",
     "Batch": "batch",
+    "Plane": "drawing.planes",
     "Tilemap": "tilemap",
     "pixel_function": "functions",
     "span_function": "functions",

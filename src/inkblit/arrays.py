@@ -2,44 +2,52 @@
 
 import functools
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
+from inkblit.drawing import shortcuts
+from inkblit.drawing.arguments import BlitOptions, Integer
 from inkblit.drawing.buffers import Pixels, address, check_writable, format_of, overlap, packed_array, same_view
+from inkblit.drawing.columns import split
 from inkblit.drawing.converting import layer
-from inkblit.drawing.ink import PLANES, STYLE_OPTIONS, Ink, ink_for
-from inkblit.drawing.raster import ROWS, Raster, kind_of, solid
-from inkblit.drawing.strokes import draw_apart, draw_layers
+from inkblit.drawing.pipelines import shared
+from inkblit.drawing.plan import draw_calls
+from inkblit.drawing.raster import Raster, kind_of
+from inkblit.drawing.settings import Settings, settings_for
+from inkblit.drawing.single import are_plain, blit
+from inkblit.drawing.source import Source
 from inkblit.engines import conversion, find_mode
 from inkblit.formats import ARGB8888, Format, find_format
 from inkblit.formula.recipe import settle
-from inkblit.kernels.bands import SMALL_WORK
-from inkblit.kernels.flat import blend_flat
+from inkblit.kernels.blend.contiguous import blend_contiguous
+from inkblit.kernels.blend.rows import kernel_for
+from inkblit.kernels.entries import SMALL_WORK
+from inkblit.kernels.fetch.loading import Words
 from inkblit.mode import Mode
 from inkblit.options import whole_number
 
-_FOR_SURFACES = frozenset([*STYLE_OPTIONS, *PLANES, "write_priority"])
 _ROW = 4096
 """Long runs of pixels are folded into rows of this many, so that threads can share them."""
 
 
 def blend(
-    dst: Any,
-    src: Any,
+    dst: Pixels | np.unsignedinteger[Any],
+    src: Pixels | Integer | None,
     mode: Mode | str = "exact.over",
     *,
     format: Format | str | None = None,
     src_format: Format | str | None = None,
     out: Pixels | None = None,
-    **options: Any,
+    **options: Unpack[BlitOptions],
 ) -> Pixels:
     """Blend `src` onto `dst`, and return the result in a new array or in `out`, which may be `dst`.
 
     Both are arrays of packed pixels of one shape. `src` may also be one pixel, or `None` for a mode that
     reads none. uint32 means `argb8888` and uint16 `rgb565` (`bgr555` for consoles) unless `format` says.
     """
-    if (quick := _blend_quickly(dst, src, mode, format, src_format, out, options)) is not None:
+    given: dict[str, Any] = options  # type: ignore[assignment]
+    if shortcuts.enabled and (quick := _blend_small(dst, src, mode, format, src_format, out, given)) is not None:
         return quick
     mode = find_mode(mode)
     dst = packed_array("dst", np.asarray(dst) if isinstance(dst, np.generic) else dst)
@@ -49,53 +57,60 @@ def blend(
     src, src_format = _source(0 if src is None else src, src_format, format, mode)
     if src.shape != dst.shape and src.size != 1:
         raise ValueError(f"src has shape {src.shape} and dst {dst.shape}: they must match, or src be one pixel")
-    if not dst.size or not options.keys().isdisjoint(_FOR_SURFACES):
-        settle(mode, format, src_format, options)  # refuses bad options that no drawing would
+    given = split(mode, given, None).singles
+    _settings(mode, dst.dtype, src.dtype, format, src_format, **given)
     result = np.empty_like(dst) if out is None else _output(out, dst)
     if out is not None and overlap(src, result):
         src = src.copy()
     in_place = out is not None and same_view(result, dst)
     if out is not None and not in_place and overlap(dst, result):
         dst = dst.copy()
-    one_pixel = src.size == 1
-    for into, back, front in _pieces(result, dst, dst if one_pixel else src):
-        target = Raster(into, format)
-        source = solid(src.item(), src_format) if one_pixel else Raster(front, src_format)
-        ink = ink_for(mode, target.kind, source.kind, options)
+    for into, back, front in _pieces(result, dst, dst if src.size == 1 else src):
+        target = Source(Raster(into, format))
+        source = Source(Raster(np.broadcast_to(src.reshape(()), into.shape) if src.size == 1 else front, src_format))
         if in_place:
-            draw_apart(target, source, ink, 0, 0, target.area)
+            blit(target, source, (0, 0), mode, None, given)
         else:
-            draw_layers(target, [layer(target, Raster(back, format), conversion.COPY), (source, ink)])
+            draw_calls(target, [layer(Source(Raster(back, format)), conversion.COPY), layer(source, mode, **given)])
     return result if out is None else out
 
 
-def _blend_quickly(
-    dst: Any, src: Any, mode: Any, format: Any, src_format: Any, out: Any, options: Any
+def _blend_small(
+    dst: Any, src: Any, mode: Any, format: Any, src_format: Any, out: Any, options: dict[str, Any]
 ) -> Pixels | None:
-    """Small contiguous arrays, in one compiled call. `None` leaves all else, and every error, to the long way."""
+    """A shortcut for small contiguous arrays. It gives `None` for all else."""
     plain = type(dst) is type(src) is np.ndarray and dst.shape == src.shape and 0 < dst.size < SMALL_WORK
-    if not (plain and dst.flags.c_contiguous and src.flags.c_contiguous):
+    if not (plain and dst.flags.c_contiguous and src.flags.c_contiguous and (not options or are_plain(options))):
         return None
     if out is None:
         out = np.empty_like(dst)
-    elif not (type(out) is np.ndarray and out.flags.carray and (out.shape, out.dtype) == (dst.shape, dst.dtype)):
+    elif not _can_take(out, dst, src):
         return None
-    try:
-        ink = _ink_for_arrays(mode, dst.dtype, src.dtype, format, src_format, **options)
-    except (TypeError, ValueError):
-        return None
-    done = blend_flat.call(ink.at, dst.size, address(out), address(dst), dst.itemsize, address(src), src.itemsize)
-    return out if done else None
+    kernel, settings = _small_kernel(mode, dst.dtype, src.dtype, format, src_format, **options)
+    blend_contiguous.call(kernel, settings.inputs.at, dst.size, address(out), address(dst), dst.itemsize, address(src))
+    result: Pixels = out
+    return result
+
+
+def _can_take(out: Any, dst: Pixels, src: Pixels) -> bool:
+    alike = type(out) is np.ndarray and out.flags.carray and (out.shape, out.dtype) == (dst.shape, dst.dtype)
+    return alike and not np.may_share_memory(src, out) and (out is dst or not np.may_share_memory(dst, out))
 
 
 @functools.lru_cache(maxsize=1024, typed=True)
-def _ink_for_arrays(mode: Any, dtype: Any, src_dtype: Any, format: Any, src_format: Any, /, **options: Any) -> Ink:
+def _settings(mode: Any, dtype: Any, src_dtype: Any, format: Any, src_format: Any, /, **options: Any) -> Settings:
     mode = find_mode(mode)
     format = format_of("dst", packed_array("dst", np.empty(0, dtype)), format, mode.format16)
     _, src_format = _source(np.empty(0, src_dtype), src_format, format, mode)
     settle(mode, format, src_format, options)  # which refuses the options that only surfaces have
-    target, source = (kind_of(each, each.bits // 8, ROWS) for each in (format, src_format))
-    return ink_for(mode, target, source, options)
+    target, source = (kind_of(each, Words(each.bits // 8, each.bits // 8)) for each in (format, src_format))
+    return settings_for(mode, target, source, options)
+
+
+@functools.lru_cache(maxsize=1024, typed=True)
+def _small_kernel(*arguments: Any, **options: Any) -> tuple[int, Settings]:
+    settings = _settings(*arguments, **options)
+    return kernel_for(shared(settings.recipe), True).routine.address, settings
 
 
 def usual_src_format(format: Format) -> Format:

@@ -55,6 +55,8 @@ class Mode:
     """Whether each colour of the result draws on all three of the source's."""
     blend_flag: int = 0
     """The spare bit by which a source in `format16` asks to be blended."""
+    fill_options: Mapping[str, int] = field(default_factory=dict)
+    """Defaults that differ when the source is a fill's colour."""
     keyed_formula: Formula | None = None
     """Replaces `formula` in a draw that has a `key`, for an engine that then rounds differently."""
     surface_state: tuple[str, ...] = ("key", "opacity")

@@ -18,7 +18,7 @@ def whole_number(name: str, value: Any, lo: int, hi: int, span: str = "") -> int
 
 
 def if_whole(part: Any) -> Any:
-    """In a pair, 2.0 counts as 2: equal tuples must mean the same, as they share a remembered ink."""
+    """In a pair, 2.0 counts as 2: equal tuples must mean the same, as they share remembered settings."""
     return int(part) if isinstance(part, float | np.floating) and part.is_integer() else part
 
 
@@ -51,7 +51,7 @@ class Number:
 
 @dataclass(frozen=True)
 class Color(Number):
-    """An `0xAARRGGBB` word. The formula gets it as a `Pixel`."""
+    """A `ColorLike`. The formula gets it as a `Pixel`."""
 
     name: str = "color"
     lo: int = 0
@@ -60,6 +60,21 @@ class Color(Number):
     @property
     def span(self) -> str:
         return "0..0xFFFFFFFF, as 0xAARRGGBB"
+
+    def check(self, value: Any) -> tuple[int, ...]:
+        if isinstance(value, str):
+            from PIL import ImageColor  # a program that only draws has no other need of Pillow
+
+            try:
+                value = ImageColor.getrgb(value)
+            except ValueError:
+                raise ValueError(f"{self.name} {value!r} is not a colour such as 'red' or '#ff8000'") from None
+        if not hasattr(value, "__len__") or getattr(value, "shape", None) == ():
+            return super().check(value)
+        if len(value) not in (3, 4):
+            raise TypeError(f"{self.name} must be (r, g, b), (r, g, b, a), a name or 0xAARRGGBB, not {value!r}")
+        red, green, blue, *alpha = (whole_number(f"each part of {self.name}", if_whole(x), 0, 255) for x in value)
+        return ((alpha[0] if alpha else 255) << 24 | red << 16 | green << 8 | blue,)
 
 
 @dataclass(frozen=True)

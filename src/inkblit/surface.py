@@ -2,32 +2,51 @@
 
 import os
 import sys
-from typing import IO, TYPE_CHECKING, Any
+from collections.abc import Iterable
+from typing import IO, TYPE_CHECKING, Any, Literal, Unpack
 
 import numpy as np
+from numpy.typing import ArrayLike, DTypeLike
 
 from inkblit.batch import Batch
 from inkblit.drawing import geometry
-from inkblit.drawing.brush import Brush, Manner, checked_plane
-from inkblit.drawing.buffers import Pixels, check_writable
-from inkblit.drawing.converting import convert_into
+from inkblit.drawing.arguments import (
+    BlitOptions,
+    Buffer,
+    ColorLike,
+    KeyLike,
+    Options,
+    Pairs,
+    Picture,
+    PointLike,
+    PygameSurface,
+    RectLike,
+)
+from inkblit.drawing.buffers import Pixels
+from inkblit.drawing.converting import convert_into, copied, defaults_in
+from inkblit.drawing.filling import fill_of
 from inkblit.drawing.frozen import Frozen
-from inkblit.drawing.ink import remembered_ink, source_key
-from inkblit.drawing.raster import Raster, Rect
-from inkblit.drawing.sprites import Sprites
-from inkblit.drawing.strokes import Plan, draw_apart, draw_one
-from inkblit.drawing.views import upscaled
+from inkblit.drawing.geometry import Rect
+from inkblit.drawing.plan import draw_in_parts
+from inkblit.drawing.pygame import PygamePixels
+from inkblit.drawing.raster import Defaults, Raster
+from inkblit.drawing.resizing import Stretched
+from inkblit.drawing.settings import source_key
+from inkblit.drawing.single import blit, with_flips
+from inkblit.drawing.source import Source, is_pygame
+from inkblit.drawing.sprites import many_sprites
 from inkblit.drawing.wrapping import buffer_pixels, new_pixels, output_pixels, palette_array, wrap
 from inkblit.formats import Format, find_format
-from inkblit.formula.recipe import VARYING
 from inkblit.interop import channels
-from inkblit.kernels.bands import ONLY_IF_SMALL, draw_sprite
 from inkblit.mode import Mode
 from inkblit.options import Choice, Color, whole_number
-from inkblit.source import Fill, Source, raster_of
 
 if TYPE_CHECKING:
+    import pygame
     from PIL import Image
+
+Rounding = Literal["truncate", "nearest"]
+Dither = Literal["bayer", "psx"] | None
 
 
 class Surface(Source):
@@ -35,27 +54,31 @@ class Surface(Source):
 
     - a `(height, width)` array of uint32 (`argb8888`) or uint16 (`rgb565`), unless `format` says otherwise;
     - the same of uint8 indices, with a `palette`;
-    - a `(height, width, 4)` array of uint8, with the `order` of its bytes, such as `"RGBA"` or `"BGRA"`;
-    - a pygame Surface.
+    - a `(height, width, 3 or 4)` array of uint8, with the `order` of its bytes, such as `"RGBA"` or `"BGR"`;
+    - a pygame Surface, whose colour key, alpha and clip then apply as they do in pygame.
     """
 
     # Pillow and pygame are imported on first use, so that a program which only draws loads neither.
 
-    def __new__(cls, pixels: Any = None, *args: Any, **kwargs: Any) -> "Surface":
-        if cls is Surface and isinstance(pixels, getattr(sys.modules.get("pygame"), "Surface", ())):
-            from inkblit.interop.pygame import PygameSurface
-
-            return super().__new__(PygameSurface)
-        return super().__new__(cls)
-
     def __init__(
-        self, pixels: Any, format: Format | str | None = None, *, palette: Any = None, order: str | None = None
+        self,
+        pixels: Pixels | PygameSurface,
+        format: Format | str | None = None,
+        *,
+        palette: ArrayLike | None = None,
+        order: str | None = None,
     ) -> None:
-        self._raster = wrap(pixels, format, palette, order)
+        if not is_pygame(pixels):
+            super().__init__(wrap(pixels, format, palette, order))
+        elif palette is None and order is None:
+            self._owner = pixels
+            super().__init__(PygamePixels(pixels, None if format is None else find_format(format)))
+        else:
+            raise TypeError("a pygame Surface has its own masks or palette, so it takes no order or palette")
 
     @classmethod
-    def new(cls, size: tuple[int, int], format: Format | str = "xrgb8888", color: int = 0) -> "Surface":
-        """A surface of `(width, height)` pixels, filled with `color` (`0xAARRGGBB`)."""
+    def new(cls, size: PointLike, format: Format | str = "xrgb8888", color: ColorLike = 0) -> "Surface":
+        """A surface of `(width, height)` pixels, filled with `color`."""
         surface = Surface(new_pixels(*geometry.size(size), find_format(format).dtype), format)
         if Color().check(color) != (0,):
             surface.fill(color)
@@ -63,13 +86,13 @@ class Surface(Source):
 
     @staticmethod
     def from_buffer(
-        buffer: Any,
+        buffer: Buffer,
         size: tuple[int, int],
         format: Format | str | None = None,
         *,
         pitch: int | None = None,
         offset: int = 0,
-        palette: Any = None,
+        palette: ArrayLike | None = None,
     ) -> "Surface":
         """Share a buffer's rows, `pitch` bytes apart from byte `offset` on. A negative pitch means bottom up."""
         if format is None and palette is None:
@@ -78,7 +101,7 @@ class Surface(Source):
         return Surface(buffer_pixels(buffer, *geometry.size(size), dtype, pitch, offset), format, palette=palette)
 
     @staticmethod
-    def from_array(array: Any, order: str) -> "Surface":
+    def from_array(array: ArrayLike, order: str) -> "Surface":
         """An `argb8888` copy of `(height, width, 3 or 4)` bytes in an `order` such as `"RGB"` or `"BGRA"`."""
         return _surface_of(channels.from_array(array, order))
 
@@ -91,7 +114,17 @@ class Surface(Source):
 
     @property
     def pixels(self) -> Pixels:
-        return self._raster.pixels
+        """The packed words or the indices, shared. Of a pygame Surface it is a view that locks it while it lives,
+        and of a window a read-only copy.
+        """
+        raster = self._raster
+        if self._pygame is None or not raster.pixels.size:
+            return raster.pixels
+        if not self._pygame.is_borrowed:
+            return self._pygame.view()
+        pixels = copied(self).pixels
+        pixels.flags.writeable = False
+        return pixels
 
     @property
     def palette(self) -> Pixels | None:
@@ -99,132 +132,106 @@ class Surface(Source):
         return self._raster.palette
 
     @palette.setter
-    def palette(self, colors: Any) -> None:
+    def palette(self, colors: ArrayLike) -> None:
         if self.palette is None:
             raise ValueError(f"{self} holds packed pixels, so it cannot take a palette")
-        self._recolor(colors)
-
-    def _recolor(self, colors: Any) -> None:
-        self._raster = self._raster.with_palette(palette_array(colors))
+        if self._pygame:
+            raise ValueError("this palette is the pygame Surface's: change it with set_palette")
+        self._last = self._last.with_palette(palette_array(colors))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        raster = self._raster  # whose records hold addresses, and so must not be copied
+        raster = copied(self) if self._pygame or self._last.pixels.ndim == 3 else self._last
         frozen = {"key": raster.key} if isinstance(raster, Frozen) else None
-        return _restore, (raster.pixels, raster.format, raster.palette, frozen, raster.pixels.flags.writeable)
+        writable, defaults = raster.pixels.flags.writeable, raster.kind.defaults
+        return _restore, (raster.pixels, raster.format, raster.palette, frozen, writable, defaults)
 
     # Drawing
 
     def blit(
         self,
-        src: Source,
-        position: tuple[float, float] = (0, 0),
+        src: Picture,
+        position: PointLike = (0, 0),
         mode: Mode | str = "exact.over",
         *,
-        area: Rect | None = None,
+        area: RectLike | None = None,
         flip_x: bool = False,
         flip_y: bool = False,
-        **options: Any,
+        **options: Unpack[BlitOptions],
     ) -> Rect:
-        """Draw `src` with its top left corner at `position`. Returns the rectangle that was drawn.
+        """Draw `src` with its `origin`, by default its top left corner, at `position`. Returns the drawn rectangle.
 
-        `area` is cut from the source first, then flipped, then clipped to this surface.
+        `area` is cut from the source first. That is then flipped, scaled, turned, and clipped to this surface.
         """
-        target = self._raster
-        # The usual blit is one compiled call, and every line here shows in a small one's time.
-        try:
-            source, (x, y) = src._raster, position
-            position = x, y  # it may have been an iterator
-            if area is None:
-                u, v, width, height = source.area
-            else:
-                u, v, width, height = area
-                area = u, v, width, height
-                if not (type(u) is type(v) is type(width) is type(height) is int):
-                    u, v, width, height = geometry.area_in(source, area)
-            if not (type(x) is type(y) is int):
-                x, y = geometry.point(position)
-            as_before = source.apart_from == target.serial and target.pixels.flags.writeable
-            kind = source.kind if as_before else source.kind_towards(self._target(), flip_x or flip_y)
-            if options and kind is source.kind and type(options.get("mask")) is np.ndarray:
-                ink = remembered_ink(mode, target.kind, kind, flip_x, flip_y, **options | {"mask": VARYING})
-                mask = checked_plane("mask", options["mask"], target)
-                return draw_apart(target, source, ink, *geometry.point(position), geometry.area_in(source, area), mask)
-            if kind:
-                ink = remembered_ink(mode, target.kind, kind, flip_x, flip_y, **options)
-                changed: Rect = draw_sprite.call(
-                    target.at, source.at, ink.at, x, y, u, v, width, height, 0, 0, ONLY_IF_SMALL
-                )
-                return changed or draw_apart(target, source, ink, x, y, geometry.area_in(source, area))
-        except (AttributeError, TypeError, ValueError, OverflowError):
-            pass  # nothing has been drawn, and the long way names the cause
-        brush = Brush(self._target(), raster_of(src), Manner(mode, flip_x, flip_y, options))
-        return draw_one(brush, *geometry.point(position), geometry.area_in(brush.source, area))
+        given: Any = options if flip_x is False and flip_y is False else with_flips(options, flip_x, flip_y)
+        return blit(self, src, position, mode, area, given)
 
     def blits(
         self,
-        src: Source,
-        positions: Any,
+        src: Picture | Iterable[Picture] | Pairs,
+        positions: Iterable[PointLike] | None = None,
         mode: Mode | str = "exact.over",
         *,
-        area: Any = None,
-        flip_x: Any = False,
-        flip_y: Any = False,
-        **options: Any,
+        area: RectLike | Iterable[RectLike | None] | None = None,
+        flip_x: bool | Iterable[bool] = False,
+        flip_y: bool | Iterable[bool] = False,
+        **options: Unpack[BlitOptions],
     ) -> None:
-        """`blit` at each of N `positions`, in order.
+        """`blit` at each of N `positions`, in order; or, with none, each `(image, position)` or
+        `(image, position, area)` in `src`.
 
-        `area`, the flips and the options that are one number take either one value or N. A bad row is an
-        error that names it, before anything is drawn.
+        `src`, `area`, the flips, `origin` and the options that are one number take either one value or N. A bad row
+        is an error that names it, before anything is drawn.
         """
-        target, source = self._target(), raster_of(src)
-        sprites = Sprites(source, positions, area)
-        brushes = [Brush(target, source, Manner(mode, flip_x, flip_y, options, sprites.count))]
-        for table in sprites.tables():
-            Plan(target, brushes, table).draw()
+        draw_in_parts(self, many_sprites(src, positions, mode, area, with_flips(options, flip_x, flip_y)))
 
     def draw(self, batch: Batch) -> None:
         """Draw all that is in `batch`, in one pass over this surface."""
         if not isinstance(batch, Batch):
             raise TypeError(f"draw takes a Batch, not {type(batch).__name__}")
-        batch._draw_on(self._target())
+        batch._draw_on(self)
 
-    def fill(self, color: int, area: Rect | None = None, mode: Mode | str | None = None, **options: Any) -> Rect:
-        """Set `area`, clipped, to `color` (`0xAARRGGBB`), or with a `mode`, draw the colour through it."""
-        target, fill = self._target(), Fill(color, mode, options)
-        rect = target.area if area is None else geometry.rectangle("area", area)
-        x, y, width, height = geometry.clip(target.width, target.height, *rect)
-        return self.blit(fill.source_on(target.format), (x, y), fill.mode, area=(0, 0, width, height), **fill.options)
+    def fill(
+        self, color: ColorLike, area: RectLike | None = None, mode: Mode | str | None = None, **options: Unpack[Options]
+    ) -> Rect:
+        """Set `area`, clipped, to `color`, or with a `mode`, draw the colour through it."""
+        if self._pygame and isinstance(color, int) and -(1 << 31) <= color < 0:  # pygame's map_rgb is signed
+            color = self._pygame.surface.unmap_rgb(color)
+        fill = fill_of(color, area, mode, options)
+        return blit(self, fill.source.on(self._last.format), fill.position, fill.mode, fill.area, fill.options)
 
     # Other surfaces from this one
 
-    def subsurface(self, area: Rect) -> "Surface":
+    def subsurface(self, area: RectLike) -> "Surface":
         """A part of this surface that shares its pixels. Drawing on it is clipped to it."""
-        x, y, width, height = geometry.area_in(self._raster, area, "surface")
-        return Surface(self.pixels[y : y + height, x : x + width], self.format, palette=self.palette)
+        raster, (x, y, width, height) = self._raster, geometry.part_of(self.size, area)
+        if self._pygame is None:
+            pixels = raster.pixels[y : y + height, x : x + width]
+            return _surface_of(Raster(pixels, raster.format, raster.palette, raster.kind.defaults))
+        left, top, _, _ = self._pygame.part or (0, 0, 0, 0)
+        part = _surface_of(PygamePixels(self._owner, self._pygame.stated, (left + x, top + y, width, height)))
+        part._owner = self._owner
+        return part
 
     def copy(self) -> "Surface":
         """A writable copy, with its own palette if this has one."""
-        raster = self._raster
-        pixels = new_pixels(raster.width, raster.height, raster.pixels.dtype)
-        pixels[...] = raster.pixels
-        return Surface(pixels, raster.format, palette=None if raster.palette is None else raster.palette.copy())
+        return _surface_of(copied(self))
 
-    def freeze(self, key: Any = None) -> "Surface":
+    def freeze(self, key: KeyLike = None) -> "Surface":
         """A read-only copy that knows where it is clear, so that drawing it costs only its visible pixels.
 
         Clear means alpha 0 or, with `key`, that colour or index; then draw it with the same `key`.
         """
-        raster, frozen = self._raster, Surface.__new__(Surface)
-        frozen._raster = Frozen(raster, None if key is None else source_key(raster.kind, key))
-        return frozen
+        kind = self._raster.kind
+        key = dict(kind.defaults).get("key") if key is None else key
+        return _surface_of(Frozen(self._plain(), None if key is None else source_key(kind, key), kind.defaults))
 
     def convert(
         self,
         format: Format | str | None = None,
         *,
         out: "Surface | Pixels | None" = None,
-        rounding: str = "truncate",
-        dither: str | None = None,
+        rounding: Rounding = "truncate",
+        dither: Dither = None,
     ) -> "Surface":
         """This picture in another format: in a new surface, or in `out`, a surface or an array of its size.
 
@@ -232,7 +239,7 @@ class Surface(Source):
         alternatives are `rounding="nearest"`, and `dither="bayer"` or `"psx"`.
         """
         result = self._output(self.size, format, out)
-        convert_into(result._target(), self._raster, rounding, dither)
+        convert_into(result, self, rounding, dither)
         return result
 
     def upscale(self, factor: int | None = None, *, out: "Surface | Pixels | None" = None) -> "Surface":
@@ -244,14 +251,16 @@ class Surface(Source):
         else:
             across = down = whole_number("factor", factor, 1, 1 << 16)
         result = self._output((width * across, height * down), self.format if out is None else None, out)
-        convert_into(result._target(), upscaled(self._raster, across, down))
+        convert_into(result, Stretched(self, result.size))
         return result
 
     def _output(self, size: tuple[int, int], format: Format | str | None, out: Any) -> "Surface":
         if out is None:
             if format is None:
                 raise TypeError("give a format to convert to, or out")
-            return Surface(new_pixels(*size, find_format(format).dtype, cleared=False), format)
+            format = find_format(format)
+            pixels = new_pixels(*size, format.dtype, cleared=False)
+            return _surface_of(Raster(pixels, format, None, defaults_in(format, self._raster)))
         result = out if isinstance(out, Surface) else Surface(out, format)
         if result.size != size or (format is not None and find_format(format) != result.format):
             raise ValueError(f"out is {result}, but must be {size[0]}x{size[1]} {format or ''}".strip())
@@ -263,10 +272,10 @@ class Surface(Source):
         self,
         format: Format | str | None = None,
         *,
-        byteorder: str = "little",
-        out: Any = None,
-        rounding: str = "truncate",
-        dither: str | None = None,
+        byteorder: Literal["little", "big"] = "little",
+        out: Buffer | None = None,
+        rounding: Rounding = "truncate",
+        dither: Dither = None,
     ) -> Any:
         """The rows as words of `format`, in `"little"` or `"big"` byte order, with no padding.
 
@@ -275,18 +284,32 @@ class Surface(Source):
         format = self.format if format is None else find_format(format)
         swap = Choice("byteorder", ("little", "big")).check(byteorder) != sys.byteorder
         pixels = output_pixels(out, *self.size, format.dtype, byteorder)
-        convert_into(Raster(pixels, format), self._raster, rounding, dither, swap)
+        convert_into(Source(Raster(pixels, format)), Source(self._plain()), rounding, dither, swap)
         return pixels.tobytes() if out is None else out
 
-    def to_array(self, order: str = "RGBA") -> Pixels:
-        """A `(height, width, 3 or 4)` copy in bytes, with straight alpha. An `order` without `A` leaves alpha out."""
-        return channels.to_array(self._raster, order)
+    def to_array(self, order: str = "RGBA", out: Pixels | None = None) -> Pixels:
+        """A `(height, width, 3 or 4)` copy in bytes, with straight alpha, in a new array or in `out`.
+
+        An `order` without `A` leaves alpha out.
+        """
+        return channels.to_array(self._plain(), order, out)
 
     def to_pillow(self) -> "Image.Image":
         """A copy in mode `RGBA`; or `RGB` if the format has no alpha, or `P` if this is indexed."""
         from inkblit.interop.pillow import to_pillow
 
-        return to_pillow(self._raster)
+        return to_pillow(self._plain())
+
+    def to_pygame(self) -> "pygame.Surface":
+        """A copy as a 32-bit pygame Surface, with per-pixel alpha if this has alpha or a colour key."""
+        import pygame
+
+        defaults = dict(self._raster.kind.defaults)
+        result = pygame.Surface(self.size, pygame.SRCALPHA if self.format.alpha or "key" in defaults else 0, 32)
+        self.convert(out=Surface(result))
+        if "opacity" in defaults:
+            result.set_alpha(defaults["opacity"])
+        return result
 
     def save(self, path: str | os.PathLike[str], *, pitch: int | None = None, byteorder: str = "little") -> None:
         """Write an image file of the type that the name ends in. A failure leaves an old file whole.
@@ -295,23 +318,24 @@ class Surface(Source):
         """
         from inkblit.files import save
 
-        save(self._raster, path, pitch, byteorder)
+        save(self._plain(), path, pitch, byteorder)
 
-    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Pixels:
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Pixels:
         return np.array(self.pixels, dtype, copy=copy)
 
     def _repr_png_(self) -> bytes | None:
         """The picture that Jupyter shows."""
         from inkblit.interop.pillow import png_bytes
 
-        return None if 0 in self.size else png_bytes(self._raster)
+        return None if 0 in self.size else png_bytes(self._plain())
 
-    def _target(self) -> Raster:
+    def _plain(self) -> Raster:
+        """Its pixels alone, as whole words that NumPy can read whatever pygame does meanwhile."""
         raster = self._raster
-        if raster.palette is not None:
-            raise ValueError("an indexed surface is a source only: convert it to draw on it")
-        check_writable(raster.pixels)
-        return raster
+        if raster.volatile or raster.pixels.ndim == 3:
+            raster = copied(self)
+        is_plain = not (raster.kind.defaults or raster.image.source_checks)
+        return raster if is_plain else Raster(raster.pixels, raster.format, raster.palette)
 
 
 def load(
@@ -333,17 +357,22 @@ def load(
     return _surface_of(files.load(path, native, size, format, pitch, offset, byteorder))
 
 
-def _surface_of(raster: Raster) -> Surface:
+def _surface_of(pixels: Raster | PygamePixels) -> Surface:
     surface = Surface.__new__(Surface)
-    surface._raster = raster
+    Source.__init__(surface, pixels)
     return surface
 
 
 def _restore(
-    pixels: Pixels, format: Format, palette: Pixels | None, frozen: dict[str, Any] | None, writable: bool
+    pixels: Pixels,
+    format: Format,
+    palette: Pixels | None,
+    frozen: dict[str, Any] | None,
+    writable: bool,
+    defaults: Defaults = (),
 ) -> Surface:
     # Out-of-band pickling, which Dask uses, may hand back read-only memory.
     pixels = np.require(pixels, requirements="W") if writable else pixels
     palette = None if palette is None else np.require(palette, requirements="W")
-    surface = Surface(pixels, format, palette=palette)
+    surface = _surface_of(Raster(pixels, format, palette, defaults))
     return surface if frozen is None else surface.freeze(**frozen)

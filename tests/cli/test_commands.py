@@ -433,7 +433,7 @@ def test_after_warm_a_program_compiles_nothing(folder):
     warmed = sorted(cache.rglob("*.nbc"))
     program = """
         import inkblit as ib
-        from inkblit.kernels import threads
+        from inkblit.kernels.schedule import threads
 
         threads.Ledger.wants_threads = lambda *_: True
         screen, sprite, batch = ib.Surface.new((640, 480), color=0x203040), ib.load("front.png"), ib.Batch()

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import inkblit as ib
-from inkblit.drawing.ink import remembered_ink
+from inkblit.drawing.settings import remembered
 from tests import reference
 from tests.processes import run_python
 
@@ -35,7 +35,7 @@ def drawn(batch):
 def test_a_batch_keeps_its_memory_alive_and_no_longer():
     batch, arrays = scene()
     expected = drawn(batch)
-    remembered_ink.cache_clear()
+    remembered.cache_clear()
     gc.collect()
     litter = [np.full(size, 0xEE, np.uint8) for size in range(8, 6000, 8)] + [b"\xee" * n for n in range(512)]
     assert all(array() is not None for array in arrays)

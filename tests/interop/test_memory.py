@@ -74,7 +74,7 @@ def test_views_of_channels_are_drawn_on_and_from(view):
         (lambda: ib.Surface(noise(2, 2, 4), order="RGBa"), "order names the bytes"),
         (lambda: ib.Surface(noise(2, 2, 4), order="RGB"), "order names the bytes"),
         (lambda: ib.Surface(noise(2, 2, 4), "rgb565"), "rgb565 pixels are uint16"),
-        (lambda: ib.Surface(noise(2, 2, 3), order="RGB"), "from_array"),
+        (lambda: ib.Surface(noise(2, 2, 3)[..., ::-1], order="RGB"), "from_array"),
         (lambda: ib.Surface(noise(2, 2, 4)[..., ::-1], order="RGBA"), "from_array"),
         (lambda: ib.Surface(np.zeros((2, 2), np.uint32), order="RGBA"), "order is for uint8"),
         (lambda: ib.Surface(bytearray(16)), "from_buffer"),

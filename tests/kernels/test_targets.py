@@ -49,14 +49,14 @@ def test_other_cpus_give_the_reference(cpu, tmp_path):
 @pytest.mark.parametrize("count", [1, 2, 7])
 def test_any_number_of_threads_gives_the_reference(count, tmp_path):
     program = """
-        from inkblit.kernels.threads import POOL
+        from inkblit.kernels.schedule.threads import POOL
         from tests import draws, scenes
 
         scenes.insist_on_threads()
         for number in range(200):
             draws.check_draw(number)
         scenes.check_scene(0)
-        print(bool(POOL.crew))
+        print(bool(POOL.schedule))
     """
     assert run_python(program, tmp_path, NUMBA_NUM_THREADS=count) == f"{count > 1}\n"
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import inkblit as ib
-from inkblit.kernels.threads import Ledger
+from inkblit.kernels.schedule.threads import Ledger
 from tests.processes import run_python
 
 PROGRAM = """

@@ -53,5 +53,5 @@ def convert(
         layout = {"pitch": src_pitch, "offset": src_offset, "byteorder": src_byteorder}
         picture = load_input(source, output, native=True, size=size, format=stated, **layout)
         if wanted is not None:
-            picture = picture.convert(wanted, rounding=rounding, dither=dither)
+            picture = picture.convert(wanted, rounding=rounding, dither=dither)  # type: ignore[arg-type]  # it checks
         picture.save(output, pitch=pitch, byteorder=byteorder)

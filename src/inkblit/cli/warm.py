@@ -73,11 +73,11 @@ def _not_default(number: Number) -> int | tuple[int, int]:
 
 
 def _warm_shared(screen_format: Format, source_format: Format) -> None:
-    from inkblit.kernels.bands import draw_together  # which imports Numba
+    from inkblit.kernels.schedule.bands import draw_in_parallel  # which imports Numba
 
     screen, sprite = ib.Surface.new((2, 2), screen_format), ib.Surface.new((2, 2), "argb8888").convert(source_format)
     screen.fill(0xFF000000)
     screen.blit(screen, (0, 1), "directdraw.copy")
     ib.blend(screen.pixels, screen.copy().pixels, "directdraw.copy", format=screen_format, src_format=screen_format)
     screen.blit(sprite, flip_x=True)
-    draw_together.load()  # no draw is sure to reach it: threads are tried only where they might pay
+    draw_in_parallel.load()  # no draw is sure to reach it: threads are tried only where they might pay

@@ -4,9 +4,11 @@ from typing import Literal
 
 import numpy as np
 
-from inkblit.drawing.buffers import Pixels
-from inkblit.drawing.raster import Key, Raster, Rect, kind_of
-from inkblit.kernels.records import Packed, Runs
+from inkblit.drawing.buffers import Pixels, address
+from inkblit.drawing.raster import Defaults, Key, Raster, kind_of
+from inkblit.formula.recipe import is_in_key
+from inkblit.kernels.blocks.runs import Runs
+from inkblit.lanes.records import Packed
 
 _VECTOR = 16
 _STRIP_ROWS = (64, 16, 4, 1)
@@ -15,15 +17,15 @@ _RUN_COST, _ROW_COST = 160, 12
 
 
 class Frozen(Raster):
-    def __init__(self, source: Raster, key: Key | None) -> None:
+    def __init__(self, source: Raster, key: Key | None, defaults: Defaults) -> None:
         # Backed by bytes, so that nobody can make it writable again.
         pixels = np.frombuffer(source.pixels.tobytes(), source.pixels.dtype).reshape(source.pixels.shape)
-        super().__init__(pixels, source.format, None if source.palette is None else source.palette.copy())
+        super().__init__(pixels, source.format, None if source.palette is None else source.palette.copy(), defaults)
         self.key = key
         invisible: Key | Literal["alpha"]
         if key is not None:
             colors = pixels if source.palette is not None else pixels & source.format.color_mask
-            invisible, visible = key, (colors < key[0]) | (colors > key[1])
+            invisible, visible = key, ~is_in_key(colors, *key)
         elif source.format.alpha and source.palette is None:  # a palette's alpha may change
             invisible, visible = "alpha", pixels & source.format.alpha != 0
         else:
@@ -32,13 +34,9 @@ class Frozen(Raster):
             return
         rows, firsts, ends = min((_runs(visible, rows) for rows in _STRIP_ROWS), key=lambda runs: _cost(*runs))
         if (cost := _cost(rows, firsts, ends)) < visible.size * 0.8:
-            self._arrays = firsts, ends
-            self._runs = Packed(Runs(cost, rows, firsts.ctypes.data, ends.ctypes.data))
-            kind = kind_of(self.format, self.image.size, self.kind.layout, invisible)
-            self._publish(self.image._replace(detail=self._runs.at), kind)
-
-    def detached(self, area: Rect) -> tuple[Raster, Rect]:
-        return (self if self.palette is None else self.with_palette(self.palette.copy())), area
+            runs = Packed(Runs(cost, rows, address(firsts), address(ends)))
+            self._keeps, kind = (runs, firsts, ends), kind_of(self.format, self.kind.stage, defaults, invisible)
+            self._publish(kind, self.image._replace(runs=runs.at), *self._details)
 
 
 def _runs(visible: Pixels, rows: int) -> tuple[int, Pixels, Pixels]:

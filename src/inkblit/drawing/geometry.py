@@ -6,24 +6,27 @@ from typing import Any
 
 import numpy as np
 
-from inkblit.drawing.raster import Raster, Rect
 from inkblit.kernels.records import FAR
 from inkblit.mode import Mode
+from inkblit.options import if_whole
+
+Rect = tuple[int, int, int, int]
+"""`(x, y, width, height)`"""
 
 
-def _parts(name: str, value: Any, shape: str) -> tuple[Any, ...]:
+def _parts(value: Any) -> tuple[Any, ...]:
     is_sequence = type(value) is tuple or (np.iterable(value) and not isinstance(value, str | bytes))
-    parts = tuple(value) if is_sequence else ()
-    if len(parts) != shape.count(",") + 1:
-        raise TypeError(f"{name} must be {shape}, not {value!r}")
-    return parts
+    return tuple(value) if is_sequence else ()
 
 
 def _integers(name: str, value: Any, shape: str) -> tuple[int, ...]:
+    whole = int if hasattr(value, "topleft") else operator.index  # pygame cuts an FRect's fractions off
     try:
-        parts = tuple(map(operator.index, _parts(name, value, shape)))
-    except TypeError:
-        raise TypeError(f"{name} must be {shape} in whole pixels, not {value!r}") from None
+        parts = tuple(map(whole, _parts(value)))
+    except (TypeError, ValueError, OverflowError):
+        parts = ()
+    if len(parts) != shape.count(",") + 1:
+        raise TypeError(f"{name} must be {shape} in whole pixels, not {value!r}")
     if parts[-1] < 0 or parts[-2] < 0:
         raise ValueError(f"{name} {value!r} has a negative width or height")
     return parts
@@ -34,44 +37,34 @@ def size(value: Any, name: str = "size") -> tuple[int, int]:
     return width, height
 
 
-def rectangle(name: str, value: Any) -> Rect:
-    x, y, width, height = _integers(name, value, "(x, y, width, height)")
-    return x, y, width, height
+def rectangle(value: Any, nearest: int = -FAR) -> Rect:
+    """With its edges brought within reach of compiled code, and no nearer the origin than `nearest`."""
+    parts = _parts(value)
+    if len(parts) == 2 and all(len(_parts(part)) == 2 for part in parts):  # as pygame allows
+        parts = (*parts[0], *parts[1])
+    given = value if hasattr(value, "topleft") or not parts else tuple(map(if_whole, parts))
+    x, y, width, height = _integers("area", given, "(x, y, width, height)")
+    left, top, right, bottom = (min(max(edge, nearest), FAR) for edge in (x, y, x + width, y + height))
+    return left, top, right - left, bottom - top
 
 
-def _coordinate(value: Any, position: Any) -> int:
-    if type(value) is int and -FAR <= value <= FAR:
-        return value
-    if isinstance(value, (float, np.floating)):
-        if not math.isfinite(value):
-            raise ValueError(f"position {position!r} is not finite")
-        value = math.floor(value)
-    elif not isinstance(value, int | np.integer):
-        raise TypeError(f"position must be two numbers, not {position!r}")
-    return -FAR if value < -FAR else FAR if value > FAR else int(value)
-
-
-def point(position: Any) -> tuple[int, int]:
-    """Whole coordinates, rounded down."""
-    if isinstance(position, (str, Mode)):
-        raise TypeError(f"position must be (x, y), not {position!r}: a mode comes third, or as mode=")
-    x, y = _parts("position", getattr(position, "topleft", position), "(x, y)")  # as pygame takes a Rect
-    return _coordinate(x, position), _coordinate(y, position)
-
-
-def area_in(raster: Raster, area: Any, role: str = "source") -> Rect:
-    if area is None:
-        return raster.area
-    x, y, width, height = rect = rectangle("area", area)
-    if x < 0 or y < 0 or x + width > raster.width or y + height > raster.height:
-        raise ValueError(f"area {rect} reaches outside the {raster.width}x{raster.height} {role}")
+def part_of(room: tuple[int, int], area: Any) -> Rect:
+    x, y, width, height = rect = rectangle(area)
+    if x < 0 or y < 0 or x + width > room[0] or y + height > room[1]:
+        raise ValueError(f"area {rect} reaches outside the {room[0]}x{room[1]} surface")
     return rect
 
 
-def clip(room_x: int, room_y: int, x: int, y: int, width: int, height: int) -> Rect:
-    """The part of a rectangle that is on a surface. If none is, an empty one at the nearest point."""
-    left = 0 if x < 0 else x if x < room_x else room_x  # three times as quick as min and max
-    top = 0 if y < 0 else y if y < room_y else room_y
-    width = (x + width if x + width < room_x else room_x) - left
-    height = (y + height if y + height < room_y else room_y) - top
-    return (left, top, width, height) if width > 0 and height > 0 else (left, top, 0, 0)
+def point(value: Any, name: str = "position") -> tuple[float, float]:
+    """Of a pair, or of a rectangle's corner."""
+    if isinstance(value, str | Mode) and name == "position":
+        raise TypeError(f"position must be (x, y), not {value!r}: a mode comes third, or as mode=")
+    parts = _parts(getattr(value, "topleft", value))
+    if len(parts) not in (2, 4):
+        raise TypeError(f"{name} must be (x, y), not {value!r}")
+    if not all(isinstance(part, int | float | np.integer | np.floating) for part in parts):
+        raise TypeError(f"{name} must be two numbers, not {value!r}")
+    if not all(isinstance(part, int) or math.isfinite(part) for part in parts[:2]):
+        raise ValueError(f"{name} {value!r} is not finite")
+    x, y = (float(min(max(part, -FAR), FAR)) if isinstance(part, int) else float(part) for part in parts[:2])
+    return x, y

@@ -3,102 +3,157 @@
 import copy
 import functools
 import itertools
-from typing import Any, Literal, Self
+import operator
+from typing import Any, Literal, NamedTuple, Self
 
-import numpy as np
-
-from inkblit.drawing.buffers import Pixels, address, overlap
+from inkblit.drawing import shortcuts
+from inkblit.drawing.buffers import Pixels, address, check_writable, overlap
 from inkblit.formats import Format
-from inkblit.kernels.records import MAX_SIDE, Image, Packed
-from inkblit.kernels.staging import BLOCK
+from inkblit.jit.compiling import Routine
+from inkblit.kernels.blocks.storing import storer
+from inkblit.kernels.fetch.loading import Colors, Palette, Words
+from inkblit.kernels.fetch.loop import fetcher
+from inkblit.kernels.fetch.placing import Placed
+from inkblit.kernels.fetch.stage import LANES, Stage
+from inkblit.kernels.fetch.transposing import transposer
+from inkblit.kernels.records import MAX_SIDE, Image
+from inkblit.lanes.records import Packed
+from inkblit.support.lazy import cached_property
 
-Rect = tuple[int, int, int, int]
-"""`(x, y, width, height)`"""
 Key = tuple[int, int]
-Layout = tuple[Any, ...]
-"""`ROWS`, `("solid",)`, `("shifted",)`, or a fetcher's name and arguments."""
-ROWS = ("rows",)
-"""Pixels side by side, which a kernel can read as they are."""
+Defaults = tuple[tuple[str, int], ...]
+"""Options that a draw takes from its source: a pygame Surface's `key` and `opacity`."""
+
+MAX_GATHER = 1 << 31
+"""Bytes that a source may span if its pixels are read one by one."""
 
 
 class Kind:
-    """All that the choice of routines needs to know about a raster. Equal kinds are one object."""
+    """All that the choice of routines needs to know about a raster. `kind_of` shares them, so they hash quickly."""
 
-    def __init__(self, format: Format, size: int, layout: Layout, runs: Key | Literal["alpha"] | None = None) -> None:
-        self.format, self.size, self.layout = format, size, layout
-        self.runs = runs
-        """What is known to be invisible outside a frozen raster's runs: alpha 0, or a key."""
+    def __init__(
+        self,
+        format: Format,
+        stage: Stage,
+        defaults: Defaults = (),
+        invisible: Key | Literal["alpha"] | None = None,
+        key_format: Format | None = None,
+    ) -> None:
+        self.format, self.stage, self.defaults = format, stage, defaults
+        self.invisible = invisible
+        """What a frozen raster has outside its runs: alpha 0, or a key."""
+        self.key_format = key_format or format
+        """What a key is compared with, before any filter."""
 
 
-kind_of = functools.cache(Kind)
+kind_of = functools.lru_cache(maxsize=4096)(Kind)
 _serials = itertools.count()
 
 
 class Raster:
-    """A two-dimensional array of pixels or palette indices, and its record."""
+    """Rows of pixels or palette indices, and their `Image`. Three-byte pixels have a third axis.
 
-    def __init__(self, pixels: Pixels, format: Format, palette: Pixels | None = None) -> None:
-        self.pixels, self.format, self.palette = pixels, format, palette
-        image = describe(pixels)
-        layout = ROWS if image.step == image.size else ("strided",)
-        self._publish(image, kind_of(format, image.size, layout))
+    `extras` are further fields of the `Image`, and `keeps` is what they point into.
+    """
 
-    def _publish(self, image: Image, kind: Kind) -> None:
-        if self.palette is not None:
-            self._palette_record = Packed(describe(self.palette[None]))
-            image = image._replace(palette=self._palette_record.at)
-        self.image, self.kind, self.width, self.height = image, kind, image.width, image.height
-        self.area = (0, 0, image.width, image.height)
-        self._record = Packed(image)
-        self.at, self.serial, self.apart_from = self._record.at, next(_serials), -1
+    lasting = True
+    """Whether it may be kept after a draw. It may not if it holds a lock."""
+    volatile = False
+    """Whether another thread could free its memory."""
+
+    def __init__(
+        self,
+        pixels: Pixels,
+        format: Format,
+        palette: Pixels | None = None,
+        defaults: Defaults = (),
+        keeps: object = None,
+        **extras: int,
+    ) -> None:
+        self.pixels, self.format, self.palette, self._keeps = pixels, format, palette, keeps
+        image, words = describe(pixels)
+        if palette is None:
+            self._publish(kind_of(format, words, defaults), image._replace(**extras) if extras else image)
+        else:
+            colors = Colors(address(palette), len(palette) - 1)
+            self._publish(kind_of(format, Palette(words), defaults), image._replace(**extras), colors)
+
+    def _publish(self, kind: Kind, image: Image, *details: Any) -> None:
+        self.kind, self.image, self.width, self.height = kind, image, image.width, image.height
+        self._details, self._record = details, Packed(image, *details)
+        self.at, self.serial, self.last_target = self._record.at, next(_serials), (-1, False)
 
     def with_palette(self, palette: Pixels) -> Self:
         recolored = copy.copy(self)
         recolored.palette = palette
-        recolored._publish(self.image, self.kind)
+        recolored._publish(self.kind, self.image, Colors(address(palette), len(palette) - 1))
         return recolored
 
-    def shares_memory(self, array: Pixels) -> bool:
-        return overlap(self.pixels, array) or (self.palette is not None and overlap(self.palette, array))
+    @property
+    def is_clipped(self) -> bool:
+        image = self.image
+        return (image.clip_right - image.clip_left, image.clip_bottom - image.clip_top) != (self.width, self.height)
+
+    @property
+    def arrays(self) -> list[Pixels]:
+        """All the memory that it reads."""
+        return [self.pixels] if self.palette is None else [self.pixels, self.palette]
 
     def reads(self, target: "Raster") -> bool:
-        """Whether drawing on `target` could change this. If not, `apart_from` remembers its serial."""
-        if self.apart_from == target.serial:
-            return False
-        if self.shares_memory(target.pixels):
-            return True
-        self.apart_from = target.serial
-        return False
+        """Whether drawing on `target` could change this."""
+        serial, answer = self.last_target
+        if serial != target.serial:
+            answer = any(overlap(array, target.pixels) for array in self.arrays)
+            self.last_target = target.serial, answer
+        return answer
 
-    def kind_towards(self, target: "Raster", flipped: bool) -> Kind | None:
-        """The kind that it can be drawn on `target` as, or `None` if that needs a copy."""
-        if not self.reads(target):
-            return self.kind
-        alike = (self.image.pitch, self.image.size) == (target.image.pitch, target.image.size)
-        only_moves = alike and not flipped and self.kind.layout == target.kind.layout == ROWS
-        return kind_of(self.format, self.image.size, ("shifted",)) if only_moves else None
+    def check_gather(self) -> None:
+        for array in self.arrays:
+            if sum(map(abs, map(operator.mul, array.strides, array.shape))) > MAX_GATHER:
+                raise ValueError("a source that spans 2 GiB or more cannot be turned, scaled or cut into tiles")
 
-    def detached(self, area: Rect) -> tuple["Raster", Rect]:
-        """A source with its own copy of `area`, and where the area is in it."""
-        u, v, width, height = area
-        palette = None if self.palette is None else self.palette.copy()
-        return Raster(self.pixels[v : v + height, u : u + width].copy(), self.format, palette), (0, 0, width, height)
-
-
-class Solid(Raster):
-    """One pixel, everywhere. Staging reads a block's width of it at a time, always from the start."""
-
-    def __init__(self, word: int, format: Format) -> None:
-        self.pixels, self.format, self.palette = np.full((1, BLOCK), word, format.dtype), format, None
-        image = describe(self.pixels)._replace(width=MAX_SIDE, height=MAX_SIDE, pitch=0, step=0)
-        self._publish(image, kind_of(format, image.size, ("solid",)))
+    @cached_property
+    def as_target(self) -> Packed:
+        if self.palette is not None:
+            raise ValueError("an indexed surface is a source only: convert it to draw on it")
+        check_writable(self.pixels)
+        stage = self.kind.stage
+        assert isinstance(stage, Words)
+        return Packed(in_rows(self.image, stage, written=True))
 
 
-solid = functools.lru_cache(maxsize=64)(Solid)
+class _Layout(NamedTuple):
+    image: Image
+    words: Words
 
 
-def describe(array: Pixels) -> Image:
-    (height, width), (pitch, step), size = array.shape, array.strides, array.itemsize
-    if width > MAX_SIDE or height > MAX_SIDE:
-        raise ValueError(f"{width}x{height} pixels is past the limit of {MAX_SIDE} a side")
-    return Image(address(array), width, height, pitch, step if width > 1 else size, size)
+_words = functools.cache(Words)
+
+
+def describe(array: Pixels) -> _Layout:
+    (height, width, *channels), (pitch, step, *_) = array.shape, array.strides
+    size = channels[0] if channels else array.itemsize
+    step = step if width > 1 else size
+    if max(width, height) > MAX_SIDE or abs(step) * LANES >= MAX_GATHER:
+        raise ValueError(f"{width}x{height} pixels, {step} bytes apart, is past the limit of {MAX_SIDE} a side")
+    words = _words(size, step if step in (0, size) else None)
+    return _Layout(Image(width, height, address(array), pitch, step, size + (size == 3), 0, 0, width, height), words)
+
+
+def lies_in_rows(stage: Stage) -> bool:
+    """Whether a kernel can read it where it lies."""
+    return isinstance(stage, Words) and stage.step == stage.size != 3
+
+
+def copier(stage: Stage, covers: bool = False) -> Routine:
+    """The fetcher for a stage that is moved by whole pixels."""
+    if shortcuts.enabled and stage in (Words(2, None), Words(4, None)):
+        return transposer(stage.traits.size)
+    return fetcher(Placed(stage), covers)
+
+
+def in_rows(image: Image, words: Words, written: bool = False) -> Image:
+    """The image of a destination or a plane, with the routines that it needs."""
+    if lies_in_rows(words):
+        return image
+    return image._replace(fetch=copier(words).address, store=storer(words.size, image.size).address if written else 0)

@@ -21,9 +21,13 @@ def wrap(pixels: Any, format: Format | str | None, palette: Any, order: str | No
             "for others there are Surface.from_buffer, Surface.from_pillow and load"
         )
     if palette is None and pixels.ndim == 3 and pixels.dtype == np.uint8:
-        pixels, format = _as_words(pixels), _stated_format(format, order)
+        if pixels.shape[2] == 3 and order is not None and format is None:
+            return Raster(_adjacent(pixels, 3), format_of_order(order, (3,)))
+        pixels, format = _adjacent(pixels, 4).view("<u4")[..., 0], _stated_format(format, order)
     elif order is not None:
-        raise TypeError(f"order is for uint8 of shape (height, width, 4), not {pixels.dtype} of shape {pixels.shape}")
+        raise TypeError(
+            f"order is for uint8 of shape (height, width, 3 or 4), not {pixels.dtype} of shape {pixels.shape}"
+        )
     if palette is None:
         pixels = packed_array("pixels", pixels)
         format = format_of("pixels", pixels, format)
@@ -38,13 +42,13 @@ def wrap(pixels: Any, format: Format | str | None, palette: Any, order: str | No
     return Raster(pixels, format, palette)
 
 
-def _as_words(channels: Pixels) -> Pixels:
-    if channels.shape[2] != 4 or (channels.size and channels.strides[2] != 1):
+def _adjacent(channels: Pixels, count: int) -> Pixels:
+    if channels.shape[2] != count or (channels.size and channels.strides[2] != 1):
         raise ValueError(
-            f"pixels has shape {channels.shape} and strides {channels.strides}, but only four adjacent bytes "
-            "a pixel can be shared: Surface.from_array makes a copy"
+            f"pixels has shape {channels.shape} and strides {channels.strides}, but only three or four adjacent bytes "
+            "a pixel, with their order, can be shared: Surface.from_array makes a copy"
         )
-    return channels.view("<u4")[..., 0]
+    return np.asarray(channels)
 
 
 def _stated_format(format: Format | str | None, order: str | None) -> Format | str:

@@ -144,7 +144,7 @@ def _psx(name: str, text: str, f: Callable[[Int, Int], Int], real: ideals.Blend)
         c = np.minimum(s.c * (red, green, blue)[s.channel] / 128, 1)
         return real(d.c, c) if s.format == "bgr555" else np.where(sum(s.colors) == 0, d.c, c)
 
-    _add(PSX, name, text, formula, *_PSX_OPTIONS, ideal=ideal, blend_flag=0x8000)
+    _add(PSX, name, text, formula, *_PSX_OPTIONS, ideal=ideal, blend_flag=0x8000, fill_options={"textured": 0})
 
 
 _psx("opaque", "Semi-transparency off.", lambda d, s: s, ideals.normal)

@@ -14,7 +14,7 @@ Matrix = tuple[tuple[int, ...], ...]
 
 
 def _mode(name: str, formula: Formula, **traits: Any) -> Mode:
-    return Mode(name, formula, {}, "", "", depths=None, overwrites=True, **traits)
+    return Mode(name, formula, {}, "", "", depths=None, overwrites=True, surface_state=(), **traits)
 
 
 def _byte(d: Pixel, s: Pixel) -> Int:

@@ -25,6 +25,11 @@ class View(Protocol):
     def __call__(self, name: str, word: Int, format: Format, **depth: Any) -> Pixel: ...
 
 
+def is_in_key(color: Int, low: Int, high: Int) -> Int:
+    """The one test of a colour key, for traced values, for NumPy and for compiled code."""
+    return (color >= low) & (color <= high)
+
+
 @dataclass(frozen=True)
 class Recipe:
     mode: Mode
@@ -74,10 +79,10 @@ class Recipe:
         drawn = words["cover"] != 0 if self.covered else True
         if self.keyed:
             color = words["src"] & self.src_format.color_mask
-            drawn = drawn & ((color < words["key[0]"]) | (color > words["key[1]"]))
+            drawn = drawn & (is_in_key(color, words["key[0]"], words["key[1]"]) == 0)
         if "dst_key[0]" in self.slots:
             color = words["dst"] & self.format.color_mask
-            drawn = drawn & (color >= words["dst_key[0]"]) & (color <= words["dst_key[1]"])
+            drawn = drawn & is_in_key(color, words["dst_key[0]"], words["dst_key[1]"])
         return where(drawn, result, words["dst"])
 
     def by_channel(
@@ -162,8 +167,10 @@ def key_range(name: str, key: Any, limit: int, color_mask: int, kind: str) -> tu
     ends = key if isinstance(key, list | tuple) or np.ndim(key) else (key, key)
     if len(ends) != 2:
         raise TypeError(f"{name} must be one {kind} or a [low, high] pair, not {key!r}")
+    lowest = -(1 << 31) if limit >> 31 else 0  # pygame's map_rgb is signed
     lo, hi = (
-        whole_number(name, end if ends is not key else if_whole(end), 0, limit, f"0..{limit:#x} (one {kind})")
+        whole_number(name, end if ends is not key else if_whole(end), lowest, limit, f"0..{limit:#x} (one {kind})")
+        & limit
         for end in ends
     )
     if lo > hi and lo & color_mask > hi & color_mask:

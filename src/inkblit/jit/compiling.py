@@ -53,7 +53,9 @@ class Compiled:
     """An `@njit` function whose arguments are all int64, so that it has one signature and one cache file."""
 
     def __init__(self, function: Callable[..., Any], **options: Any) -> None:
-        self.function, self.options = function, LEAF | options
+        self.function, self.options = getattr(function, "py_func", function), LEAF | options
+        if getattr(function, "targetoptions", {}).get("parallel"):
+            self.options |= {"parallel": True, "_nrt": True}
         self._result: Any = None
 
     def load(self) -> Any:
@@ -72,10 +74,10 @@ class Compiled:
 
 
 class Entry(Compiled):
-    """Called from Python as `entry.call(...)`, with the GIL released."""
+    """Called from Python as `entry.call(...)`, with the GIL held unless it lets go."""
 
     def __init__(self, function: Callable[..., Any], **options: Any) -> None:
-        super().__init__(function, nogil=True, **options)
+        super().__init__(function, **options)
         self.call: Callable[..., Any] = lambda *args: self.loaded()(*args)
 
     def loaded(self) -> Callable[..., Any]:
@@ -88,7 +90,7 @@ class Entry(Compiled):
 class Routine(Compiled):
     """Called from compiled code as `memory.call(routine.address, ...)`."""
 
-    def __init__(self, function: Callable[..., None], **options: Any) -> None:
+    def __init__(self, function: Callable[..., int | None], **options: Any) -> None:
         super().__init__(function, no_cpython_wrapper=True, **options)
         self._address = 0
 

@@ -20,7 +20,7 @@ from inkblit.jit.cache import cache_for
 from inkblit.jit.callers import Tracked
 from inkblit.jit.compiling import named
 from inkblit.jit.interrupts import uninterrupted
-from inkblit.jit.memory import I64
+from inkblit.jit.primitives import I64
 from inkblit.jit.workers import report_if_on_worker
 from inkblit.lanes.emit import Value
 

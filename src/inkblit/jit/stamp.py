@@ -13,6 +13,8 @@ import llvmlite
 import numba
 
 _PACKAGE = Path(__file__).parent.parent
+_WRITE_NO_CODE = ("cli/", "drawing/", "engines/", "files/", "interop/", "surface.py", "batch.py")
+"""These only choose formulas and stages, which every kernel is named after."""
 
 HAS_SOURCES = not getattr(sys, "frozen", False) and (_PACKAGE / "jit" / "stamp.py").is_file()
 """False in a frozen application, a zip file, or an installation of bytecode alone."""
@@ -28,9 +30,10 @@ def _bytecode(folder: Path, package: str) -> Iterator[tuple[str, bytes]]:
 
 
 def _modules() -> dict[str, bytes]:
-    """Every module of the package, so that none that shapes a kernel can be missed. Empty if they cannot be read."""
+    """The package's modules. A new one counts unless it is excused. Empty if they cannot be read."""
     if HAS_SOURCES:
-        return {path.relative_to(_PACKAGE).as_posix(): path.read_bytes() for path in _PACKAGE.rglob("[!.]*.py")}
+        paths = {path.relative_to(_PACKAGE).as_posix(): path for path in _PACKAGE.rglob("[!.]*.py")}
+        return {name: path.read_bytes() for name, path in paths.items() if not name.startswith(_WRITE_NO_CODE)}
     try:
         modules = dict(_bytecode(_PACKAGE, "inkblit"))
     except (AttributeError, ImportError):  # a loader need not hand out code

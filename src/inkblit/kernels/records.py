@@ -1,185 +1,160 @@
-"""The records that Python hands to compiled code, by address. Each is a row of integers."""
+"""The records that Python and compiled code hand to each other, by address."""
 
-from array import array
-from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
+from inkblit.lanes.records import Address, Flag, Int32, Int64, Word, size_of
 
-class Image(NamedTuple):
-    address: int
-    width: int
-    height: int
-    pitch: int
-    """Bytes from a row to the next; like `step`, it may be negative or zero."""
-    step: int
-    size: int
-    """Bytes in a pixel, or 1 for a palette index."""
-    palette: int = 0
-    """The address of an `Image` whose one row is the palette."""
-    detail: int = 0
-    """The address of its `Tiles`, `Affine`, `Scale` or `Runs`."""
-
-
-class Tiles(NamedTuple):
-    image: int
-    origins: int
-    """The address of each tile's first pixel, as int64."""
-    tile_count: int
-    cells: int
-    """The address of an `Image` of `Cell`s."""
-    scroll_x: int
-    scroll_y: int
-    """The addresses of an int64 for each line."""
-    wrap: int
-
-
-class Cell(NamedTuple):
-    tile: int
-    flip_x: int
-    flip_y: int
-    palette_offset: int
-
-
-class Affine(NamedTuple):
-    image: int
-    matrices: int
-    """The address of a `Matrix` for each line."""
-    wrap: int
-
-
-class Matrix(NamedTuple):
-    """From a view's `x, y` to its source's `u, v`, with `FRACTION_BITS`."""
-
-    ux: int
-    uy: int
-    u: int
-    vx: int
-    vy: int
-    v: int
-
-
-class Scale(NamedTuple):
-    image: int
-    down: int
-
-
-class Runs(NamedTuple):
-    """The visible parts of an image, which is cut into strips of rows."""
-
-    pixels: int
-    strip_rows: int
-    firsts: int
-    """The address of each strip's first run's index, as int32, and then of the number of runs."""
-    ends: int
-    """The address of each run's left and right, as int32."""
-
-
-class Tools(NamedTuple):
-    """What a mode and its options come to, between one kind of source and one kind of destination."""
-
-    kernel: int
-    style: int
-    """The address of the `Style` of a sprite that has none of its own."""
-    draw_bands: int
-    threads: int
-    effort: int
-    """Roughly what a pixel costs, beside one that is blended straight from its source. 0 keeps threads away."""
-    painter: int = 0
-    """A routine that takes over where the kernel cannot run straight from source to destination."""
-    copies: int = 0
-    """Whether the kernel would only copy, so that the painter can put pixels in place without it."""
-    uses_runs: int = 0
-    run_painter: int = 0
-    """The painter that `paint_runs` hands each run to."""
-    fetch: int = 0
-    """A routine that fills a scratch block with source pixels, or with palette indices."""
-    expand: int = 0
-    """A routine that turns those indices into colours."""
-    fetch_by_table: int = 0
-    """A routine that does both, for a large block."""
-    fetched_size: int = 0
-    block_columns: int = 0
-    holes: int = 0
-    """Whether fetching also gives a cover, because a pixel of alpha 0 would not leave a hole."""
-    alpha_mask: int = 0
-    color_mask: int = 0
-    key_low: int = 1
-    key_high: int = 0
-    mark: int = 0
-    """A routine that writes the priority plane."""
-
-
-class Brush(NamedTuple):
-    """What the sprites of one call share."""
-
-    tools: int
-    source: int
-    styles: int
-    style_size: int = 0
-    mask: int = 0
-    mask_pitch: int = 0
-    priority_plane: int = 0
-    priority_pitch: int = 0
-
-
-class Style(NamedTuple):
-    """What may differ from sprite to sprite besides position. The kernel's numbers follow it."""
-
-    flip_x: int = 0
-    flip_y: int = 0
-    palette_offset: int = 0
-    priority: int = 0
-
-
-class Sprite(NamedTuple):
-    brush: int
-    style: int
-    """Like `brush`, an index and not an address, so that a table of sprites suits any destination."""
-    x: int
-    y: int
-    u: int
-    v: int
-    width: int
-    height: int
-
-
-class Job(NamedTuple):
-    target: int
-    brushes: int
-    sprites: int
-    length: int
-    top: int
-    bottom: int
-    rows: int
-    """In a band."""
-    reach: int
-    """Which bands each sprite reaches. If it is 0, there is one sprite, and it reaches them all."""
-    work: int
-    """In pixels."""
-
-
-NARROW: tuple[type, ...] = (Cell, Style, Sprite)
-"""The records of 32-bit fields. The others have 64."""
-
-CELL_BYTES = 4 * len(Cell._fields)
-STYLE_BYTES = 4 * len(Style._fields)
-SPRITE_BYTES = 4 * len(Sprite._fields)
-BRUSH_BYTES = 8 * len(Brush._fields)
-JOB_BYTES = 8 * len(Job._fields)
-MATRIX_BYTES = 8 * len(Matrix._fields)
-
-FRACTION_BITS = 24
-MAX_COLORS = 1 << 16
 MAX_SIDE = 1 << 29
 FAR = 1 << 30
 """Positions are clamped to this, from where no sprite reaches any surface."""
+MAX_COLORS = 1 << 16
+FRACTION_BITS = 24
+BLOCK = 4096
+"""Pixels in a scratch block, which has to stay in the first-level cache."""
+
+Side = Annotated[int, 0, MAX_SIDE]
+Stride = Annotated[int, -(1 << 48), 1 << 48]
+Box = tuple[int, int, int, int]
+"""Left, top, right and bottom."""
 
 
-class Packed:
-    """Integers at a fixed address, for as long as this object lives."""
+class Image(NamedTuple):
+    """A source, a destination or a plane. The record of its outermost stage, if that has one, follows it."""
 
-    __slots__ = ("_numbers", "at")
+    width: Side
+    height: Side
+    address: Address = 0
+    pitch: Stride = 0
+    """Bytes from a row to the next; like `step`, it may be negative or zero."""
+    step: Stride = 0
+    size: Word = 0
+    """Bytes in a pixel as a kernel has it."""
+    clip_left: Side = 0
+    clip_top: Side = 0
+    clip_right: Side = 0
+    clip_bottom: Side = 0
+    inner: Address = 0
+    """The `Image` that its pixels are worked out from."""
+    runs: Address = 0
+    source_checks: Address = 0
+    target_checks: Address = 0
+    """The `Check`s to pass before it is read, or written."""
+    fetch: Address = 0
+    store: Address = 0
+    """For a destination or a plane that a kernel cannot use as it lies: routines to and from a scratch block."""
 
-    def __init__(self, numbers: Iterable[int], typecode: str = "q") -> None:
-        self._numbers = array(typecode, numbers)
-        self.at = self._numbers.buffer_info()[0]
+
+class Check(NamedTuple):
+    """Python objects, for which `question(owner) == answer` must still hold. A list of them ends with zeros."""
+
+    question: Address = 0
+    owner: Address = 0
+    answer: Address = 0
+
+
+class Inputs(NamedTuple):
+    """The numbers of one draw, or of one sprite. The mode's own follow, four bytes each."""
+
+    planes: Address = 0
+    """The addresses of the `Image`s of the mask, the priority plane, and each number that is given as a plane."""
+    flip_x: Flag = 0
+    flip_y: Flag = 0
+    key_low: Word = 1
+    key_high: Word = 0
+    dst_key_low: Word = 0
+    dst_key_high: Word = 0xFFFFFFFF
+    palette_offset: Annotated[int, 0, MAX_COLORS - 1] = 0
+    priority: Annotated[int, 0, 255] = 0
+    fill_color: Word = 0
+
+
+class Sprite(NamedTuple):
+    pipeline: Address
+    source: Address
+    inputs: Address
+    turn: Address
+    """Its `Turn`, if it is turned or scaled."""
+    left: Side
+    top: Side
+    right: Side
+    bottom: Side
+    """Its box on the destination, clipped."""
+    u: Int32
+    v: Int32
+    du: Annotated[int, -1, 1]
+    dv: Annotated[int, -1, 1]
+    """Without a `Turn`, the destination's `x, y` shows the source's `u + du * x, v + dv * y`."""
+
+
+class Matrix(NamedTuple):
+    """From `x, y` to a source's `u, v`, with `FRACTION_BITS`."""
+
+    ux: Stride
+    uy: Stride
+    u: Annotated[int, -(1 << 61), 1 << 61]
+    vx: Stride
+    vy: Stride
+    v: Annotated[int, -(1 << 61), 1 << 61]
+
+
+class Area(NamedTuple):
+    """A part of a source. A `Turn` is an `Area`, then a `Matrix` to it from the corner of the sprite's box."""
+
+    u: Side
+    v: Side
+    width: Side
+    height: Side
+
+
+class Pipeline(NamedTuple):
+    """The routines that draw a sprite."""
+
+    kernel: Address
+    effort: Word
+    """Roughly what a pixel costs, beside one that is blended straight from its source."""
+    draw: Address = 0
+    """Takes over where the kernel cannot run straight from source to destination."""
+    inner: Address = 0
+    """The `Pipeline` that `draw` hands parts of the sprite to."""
+    fetch: Address = 0
+    """Fills a scratch block with source pixels."""
+    gate: Address = 0
+    """Applies the mask and the priority plane to a block's cover."""
+    size: Word = 0
+    """Bytes in a fetched pixel."""
+    slack: Word = 0
+    """Pixels that `fetch` may write beyond either end of a row."""
+    columns: Word = BLOCK
+    """In a block, at most."""
+    holes: Flag = 0
+    """Whether `fetch` also writes a cover."""
+    copies: Flag = 0
+    """Whether the kernel would only copy, so that `fetch` can write straight to the destination."""
+    planes: Word = 0
+    """How many of the kernel's numbers are planes."""
+
+
+class Rows(NamedTuple):
+    address: Address = 0
+    pitch: Stride = 0
+
+
+class Piece(NamedTuple):
+    """A rectangle for a kernel. The `Rows` of each of its planes follow."""
+
+    width: Int64
+    height: Int64
+    inputs: Address
+    prefetches: Int64
+    dst: Address
+    dst_pitch: Stride
+    src: Address
+    src_pitch: Stride
+    cover: Address = 0
+    """A byte for each pixel. Zero leaves it alone."""
+    cover_pitch: Stride = 0
+
+
+IMAGE_BYTES, CHECK_BYTES, INPUTS_BYTES, SPRITE_BYTES = map(size_of, (Image, Check, Inputs, Sprite))
+MATRIX_BYTES, AREA_BYTES, ROWS_BYTES, PIECE_BYTES = map(size_of, (Matrix, Area, Rows, Piece))
+TURN_BYTES = AREA_BYTES + MATRIX_BYTES

@@ -9,15 +9,17 @@ import numba
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 
 from inkblit.formula.program import Program, inputs
 from inkblit.formula.recipe import Recipe
 from inkblit.jit.compiling import inlined, named
 from inkblit.jit.embedding import Argument, Embedded, Site
-from inkblit.jit.memory import I32, I64, allocate, free, view
+from inkblit.jit.memory import allocate, free, stack_bytes, stacked, store_at, view
+from inkblit.jit.primitives import I32, I64
 from inkblit.jit.stamp import STAMP
 from inkblit.kernels.blend.rows import row_loop
+from inkblit.kernels.blend.streams import number_offsets
+from inkblit.kernels.records import Piece
 from inkblit.lanes.emit import Emitter, Value
 
 
@@ -88,10 +90,10 @@ def _is_ready(start: int, step: int, size: int, dst: int, dst_size: int, length:
 @functools.cache
 def _span_loop(recipe: Recipe) -> Callable[..., bool]:
     program, dst_size, src_size = Program(recipe), recipe.format.bits // 8, recipe.src_format.bits // 8
-    blend_rows = inlined(named(f"rows_{program.digest}")(row_loop(program)))
+    blend_rows = inlined(row_loop(program, "rows"))
 
     # Users' caches may hold this symbol from another version, so its name has the version's stamp.
-    @named(f"span_{program.digest}_{STAMP.hex()[:8]}")
+    @named(f"span_{blend_rows.__qualname__}_{STAMP.hex()[:8]}")
     def blend_span(
         length: int, dst: int, dst_step: int, src: int, src_step: int, mask: int, mask_step: int, numbers: int
     ) -> bool:
@@ -108,7 +110,7 @@ def _span_loop(recipe: Recipe) -> Callable[..., bool]:
             _copy_items(to, dst_size, dst, dst_step, dst_size, length)
             _copy_items(source, src_size, src, src_step, src_size, length if src else 0)
             _copy_items(cover, 1, mask, mask_step, 1, length if mask else 0)
-        blend_rows(length, 1, to, source, 0, 0, numbers, cover, 0, 0)
+        blend_rows(stacked(Piece(length, 1, numbers, 0, to, 0, source, 0, cover, 0)), 1)
         if to != dst:
             _copy_items(dst, dst_step, to, dst_size, dst_size, length)
             free(to)
@@ -129,8 +131,10 @@ def _write_span(
     ):
         site.refuse(ValueError("the rows have unequal lengths"), builder.icmp_signed("!=", other_length, length))
         values += row
-    packed = cgutils.pack_array(builder, [builder.trunc(number, I32) for number in numbers.values()], I32)
-    values.append(builder.ptrtoint(cgutils.alloca_once_value(builder, packed), I64))
+    places = number_offsets(recipe)
+    values.append(stack_bytes(builder, max(places.values(), default=0) + 4))
+    for slot, offset in places.items():
+        store_at(builder, values[-1], builder.trunc(numbers[slot], I32), offset)
     signature = types.boolean(*[types.int64] * len(values))
     loop = context.compile_subroutine(builder, _span_loop(recipe), signature)
     _, done = context.call_internal_no_propagate(builder, loop.fndesc, signature, values)

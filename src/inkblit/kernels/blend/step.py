@@ -4,50 +4,51 @@ import functools
 from collections.abc import Iterator, Sequence
 
 from llvmlite import ir
-from numba.core import cgutils
 
 from inkblit.formula.program import CLEAR_OR_SOLID, SOLID, Case
 from inkblit.formula.recipe import Recipe
 from inkblit.jit.compiling import vector_bytes
-from inkblit.jit.memory import I8, I64, load_at, store_at
+from inkblit.jit.memory import ask_for_line, load_at, store_at
+from inkblit.jit.primitives import I1, I32, I64, on_stack, repeat
+from inkblit.kernels.blend.streams import number_offsets, streams
 from inkblit.lanes.emit import Emitter, Value, shuffle
 
 Words = dict[str, Value]
 
 
 class Step:
-    """Writes code on vectors of `count` pixels. Rows are the addresses of `dst`, `src` and `cover`."""
+    """Writes code on vectors of `count` pixels. `rows` has the address and then the pitch of each stream."""
 
     def __init__(
-        self, builder: ir.IRBuilder, recipe: Recipe, cases: Sequence[Case], count: int, numbers: Value
+        self, builder: ir.IRBuilder, recipe: Recipe, cases: Sequence[Case], count: int, rows: Value, numbers: Value
     ) -> None:
         self.builder, self.cases, self.count = builder, cases, count
-        self.reads_source = recipe.reads_source
         self.alphas = {"dst": recipe.format.alpha, "src": recipe.src_format.alpha, "cover": 0xFF}
-        self.kinds = {"dst": ir.IntType(recipe.format.bits), "src": ir.IntType(recipe.src_format.bits)}
-        self.kinds |= {"cover": I8} if recipe.covered else {}
-        self.numbers = {slot: builder.extract_value(numbers, i) for i, slot in enumerate(recipe.slots)}
+        self.kinds = {name: kind for name, kind in streams(recipe).items() if kind}
+        self.rows = dict(zip(streams(recipe), zip(rows[::2], rows[1::2], strict=True), strict=True))
+        given = zip(number_offsets(recipe), numbers, strict=False)
+        self.constants = {slot: builder.trunc(number, I32) for slot, number in given}
+        self.constants["src"] = ir.VectorType(ir.IntType(recipe.src_format.bits), count)(None)  # unless it is read
 
-    def whole(self, rows: list[Value], x: Value, vectors: int) -> None:
+    def whole(self, x: Value, y: Value, vectors: int) -> None:
         """Several vectors, which all take the same case."""
         builder = self.builder
         starts = [builder.add(x, I64(i * self.count)) for i in range(vectors)]
-        for case in self._choose([self._load(rows, start, self.count) for start in starts]):
-            with cgutils.for_range(builder, I64(vectors)) as loop:
+        for case in self._choose([self._load(start, y, self.count) for start in starts]):
+            with repeat(builder, vectors) as loop:
                 start = builder.add(x, builder.mul(loop.index, I64(self.count)))
-                result = self._result(case, self._load(rows, start, self.count))
-                store_at(builder, self._addresses(rows, start)["dst"], result)
+                store_at(builder, self._address("dst", start, y), self._result(case, self._load(start, y, self.count)))
 
-    def part(self, rows: list[Value], last_rows: list[Value], x: Value, length: Value) -> None:
-        """Less than a vector: the first `k` pixels, a power of two, and the last `k` of `last_rows`.
+    def part(self, x: Value, y: Value, last_y: Value, length: Value) -> None:
+        """Less than a vector: the first `k` pixels, a power of two, and the last `k` of the row `last_y`.
 
         They may overlap, which is harmless because both are loaded before either is stored.
         """
-        builder, kinds = self.builder, self.kinds
-        slots = {name: cgutils.alloca_once(builder, ir.VectorType(kinds[name], self.count)) for name in kinds}
+        builder = self.builder
+        slots = {name: on_stack(builder, ir.VectorType(kind, self.count)) for name, kind in self.kinds.items()}
         end = builder.add(x, length)
         for k in self._powers_of_two(length):
-            first, last = self._load(rows, x, k), self._load(last_rows, builder.sub(end, I64(k)), k)
+            first, last = self._load(x, y, k), self._load(builder.sub(end, I64(k)), last_y, k)
             for name, slot in slots.items():
                 builder.store(shuffle(builder, first[name], last[name], [i % (2 * k) for i in range(self.count)]), slot)
         words = {name: builder.load(slot) for name, slot in slots.items()}
@@ -55,9 +56,21 @@ class Step:
             builder.store(self._result(case, words), slots["dst"])
         result = builder.load(slots["dst"])
         for k in self._powers_of_two(length):
-            for where, start, lane in ((rows, x, 0), (last_rows, builder.sub(end, I64(k)), k)):
+            for start, row, lane in ((x, y, 0), (builder.sub(end, I64(k)), last_y, k)):
                 half = shuffle(builder, result, result, list(range(lane, lane + k)))
-                store_at(builder, self._addresses(where, start)["dst"], half)
+                store_at(builder, self._address("dst", start, row), half)
+
+    def prefetch(self, x: Value, y: Value, pixels: int) -> None:
+        for name, kind in self.kinds.items():
+            for offset in range(0, pixels * kind.width // 8, 64):
+                ask_for_line(self.builder, self._address(name, x, y), offset)
+
+    def is_packed(self, width: Value) -> Value:
+        """Whether, in every stream, each row starts where the one before ends."""
+        builder = self.builder
+        row_bytes = {name: builder.mul(width, I64(kind.width // 8)) for name, kind in self.kinds.items()}
+        tests = [builder.icmp_signed("==", self.rows[name][1], length) for name, length in row_bytes.items()]
+        return functools.reduce(builder.and_, tests)
 
     def _powers_of_two(self, length: Value) -> Iterator[int]:
         """Opens a branch for each largest power of two that `length` may hold."""
@@ -74,9 +87,10 @@ class Step:
         """Opens a branch for each case that changes the destination."""
         builder, done = self.builder, self.builder.append_basic_block("blended")
         for case in self.cases:
-            holds = cgutils.true_bit
+            holds = I1(1)
             for name, known in case.known_alpha.items():
-                holds = builder.and_(holds, self._all_are(known, [words[name] for words in vectors], self.alphas[name]))
+                pixels = [(self.constants | words)[name] for words in vectors]
+                holds = builder.and_(holds, self._all_are(known, pixels, self.alphas[name]))
             with builder.if_then(holds):
                 if not case.gives("dst"):
                     yield case
@@ -91,20 +105,23 @@ class Step:
             vectors, alpha = [builder.add(vector, kind(one)) for vector in vectors], alpha - one
         pixels = functools.reduce(builder.and_ if known == SOLID else builder.or_, vectors)
         wrong = builder.icmp_unsigned("!=", builder.and_(pixels, kind(alpha)), kind(alpha if known == SOLID else 0))
-        return cgutils.is_null(builder, builder.bitcast(wrong, ir.IntType(self.count)))
+        return _none_of(builder, wrong)
 
     def _result(self, case: Case, words: Words) -> Value:
-        emitter = Emitter(self.builder, words | self.numbers, self.count, case.lane_bits, vector_bytes())
+        emitter = Emitter(self.builder, self.constants | words, self.count, case.lane_bits, vector_bytes())
         return emitter.value(case.result, self.kinds["dst"].width)
 
-    def _addresses(self, rows: list[Value], x: Value) -> Words:
-        offsets = [self.builder.mul(x, I64(kind.width // 8)) for kind in self.kinds.values()]
-        return dict(zip(self.kinds, map(self.builder.add, rows, offsets), strict=True))
+    def _address(self, name: str, x: Value, y: Value) -> Value:
+        builder, (first, pitch) = self.builder, self.rows[name]
+        return builder.add(builder.add(first, builder.mul(y, pitch)), builder.mul(x, I64(self.kinds[name].width // 8)))
 
-    def _load(self, rows: list[Value], x: Value, count: int) -> Words:
-        words = {}
-        for name, address in self._addresses(rows, x).items():
-            kind = ir.VectorType(self.kinds[name], count)
-            is_absent = name == "src" and not self.reads_source  # there may be no memory at its address
-            words[name] = kind(None) if is_absent else load_at(self.builder, address, kind)
-        return words
+    def _load(self, x: Value, y: Value, count: int) -> Words:
+        return {
+            name: load_at(self.builder, self._address(name, x, y), ir.VectorType(kind, count))
+            for name, kind in self.kinds.items()
+        }
+
+
+def _none_of(builder: ir.IRBuilder, tests: Value) -> Value:
+    bits = builder.bitcast(tests, ir.IntType(tests.type.count))
+    return builder.icmp_unsigned("==", bits, bits.type(0))

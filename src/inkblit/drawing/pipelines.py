@@ -1,0 +1,112 @@
+"""Choose the routines that draw one kind of source on one kind of destination, and compile those that are new."""
+
+import functools
+from dataclasses import replace
+from typing import NamedTuple
+
+from inkblit.drawing.raster import copier, lies_in_rows
+from inkblit.formula.recipe import Recipe
+from inkblit.kernels.blend.rows import kernel_for
+from inkblit.kernels.blocks.gate import gate, marking_gate
+from inkblit.kernels.blocks.overlap import draw_overlapping
+from inkblit.kernels.blocks.runs import draw_runs
+from inkblit.kernels.blocks.staging import draw_in_blocks
+from inkblit.kernels.fetch.filters import Filter
+from inkblit.kernels.fetch.loop import fetcher
+from inkblit.kernels.fetch.placing import Turned
+from inkblit.kernels.fetch.stage import LANES, Stage
+from inkblit.kernels.records import Pipeline
+from inkblit.lanes.records import lasting
+from inkblit.options import REQUIRED, Number, Pair
+
+
+class Route(NamedTuple):
+    """All that selects code for a sprite."""
+
+    recipe: Recipe
+    source: Stage
+    target: Stage
+    shortcuts: bool
+    gated: bool = False
+    """Whether there is a mask or a priority plane."""
+    marks: bool = False
+    """Whether it writes the priority plane."""
+    filter: Filter | None = None
+    """For a sprite that is turned or scaled."""
+    fetches: bool = False
+    """Whether even a source that lies in rows has to be fetched, as a mirrored one has."""
+    overlaps: bool = False
+    """Whether the source may be the destination's own memory."""
+    invisible: str = ""
+    """What a frozen source has outside its runs, if that is "alpha" 0, or the draw's "key"."""
+
+
+def shared(recipe: Recipe) -> Recipe:
+    """Common recipes have kernels of their own. The rest share a few general ones, so that `warm` can make all.
+
+    An option that a draw lacks is then given the value that changes nothing.
+    """
+    mode, names = recipe.mode, {option.name for option in recipe.free}
+    numbers = [option for option in mode.options.values() if isinstance(option, Number)]
+    optional = {option.name for option in numbers if option.default not in (REQUIRED, None)}
+    is_rare = "dst_key" in names or recipe.keyed + recipe.covered + bool(recipe.planes) > 1
+    if is_rare or len(names & optional) > 1:
+        names |= optional
+    if is_rare:
+        names |= {"dst_key"} if mode.keyed_formula else {"key", "dst_key"}
+    keys = [Pair(name, 0, (1 << f.bits) - 1) for name, f in (("key", recipe.src_format), ("dst_key", recipe.format))]
+    free = tuple(option for option in (*numbers, *keys) if option.name in names)
+    return replace(recipe, free=free, fixed=tuple(each for each in recipe.fixed if each[0] not in names))
+
+
+@functools.cache
+def pipeline_for(route: Route) -> int:
+    """The address of its `Pipeline`."""
+    if route.overlaps:
+        return lasting(_overlapping(route))
+    program = kernel_for(shared(route.recipe), route.shortcuts).program
+    if route.invisible == "key" or (route.invisible == "alpha" and program.skips_clear):
+        inner = pipeline_for(route._replace(invisible=""))
+        return lasting(Pipeline(0, 0, draw_runs.address, inner))
+    return lasting(_stages(route, program.skips_clear))
+
+
+def _overlapping(route: Route) -> Pipeline:
+    apart = route._replace(overlaps=False, invisible="")
+    only_moves = route.shortcuts and not (route.filter or route.fetches)
+    alike = lies_in_rows(route.source) and route.source == route.target
+    fetching = _fetching(apart, pipeline_for(apart) if only_moves and alike else 0)
+    return Pipeline(0, 1, draw_overlapping.address, fetching)
+
+
+@functools.cache
+def _fetching(route: Route, direct: int) -> int:
+    skips_clear = kernel_for(shared(route.recipe), route.shortcuts).program.skips_clear
+    return lasting(_stages(route._replace(fetches=True), skips_clear, whole=True)._replace(inner=direct))
+
+
+def _stages(route: Route, skips_clear: bool, whole: bool = False) -> Pipeline:
+    """With `whole`, it is to fetch all of a box before it writes any."""
+    recipe = route.recipe
+    turned = Turned(route.source, route.filter) if route.filter else None
+    traits = (turned or route.source).traits
+    # A hole is fetched as a word of 0, which needs no cover where alpha 0 changes nothing.
+    holes = traits.holes and not (recipe.mode.overwrites or skips_clear)
+    recipe = shared(replace(recipe, covered=holes or route.gated))
+    routine, program = kernel_for(recipe, route.shortcuts)
+    in_rows = lies_in_rows(route.source) and not (route.fetches or turned)
+    fetches = whole or (not in_rows and (recipe.reads_source or holes or route.marks))
+    pipeline = Pipeline(routine.address, max(traits.effort if fetches else 1, route.target.traits.effort))
+    if not (fetches or route.gated or recipe.planes) and lies_in_rows(route.target):
+        return pipeline
+    if fetches:
+        fetch = fetcher(turned, holes) if turned else copier(route.source, holes)
+        in_place = program.copies and lies_in_rows(route.target) and not (traits.overruns or whole)
+        pipeline = pipeline._replace(
+            fetch=fetch.address, size=traits.size, slack=LANES * traits.overruns, holes=holes, copies=in_place
+        )
+    if route.gated:
+        marker = marking_gate(recipe.src_format, recipe.keyed and not traits.keyed) if route.marks else gate
+        pipeline = pipeline._replace(gate=marker.address)
+    columns = min(traits.columns, route.target.traits.columns)
+    return pipeline._replace(draw=draw_in_blocks.address, columns=columns, planes=len(recipe.planes))

@@ -1,0 +1,80 @@
+"""Check sprites' angles, scales and origins."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from inkblit.drawing import geometry
+from inkblit.drawing.buffers import Pixels
+from inkblit.drawing.columns import as_array, check_length, in_row, is_many
+from inkblit.kernels.records import MAX_SIDE
+
+POSE_OPTIONS = frozenset(["angle", "scale", "scale_x", "scale_y", "origin", "filter"])
+_SCALES = ("scale", "scale_x", "scale_y")
+
+Pose = tuple[float, float, float, float, float]
+"""As `turn_sprites` takes it."""
+
+
+def _real(name: str, value: Any) -> float:
+    if not isinstance(value, int | float | np.integer | np.floating) or isinstance(value, bool):
+        advice = ": scale_x and scale_y take one each" if name == "scale" and is_many(value) else ""
+        raise TypeError(f"{name} must be a number, not {value!r}{advice}")
+    if not (-math.inf if name == "angle" else 0) < value < 1e300:
+        raise ValueError(f"{name} must be finite{'' if name == 'angle' else ' and above 0'}, not {value}")
+    return float(value)
+
+
+def _origin(value: Any) -> tuple[float, float]:
+    if isinstance(value, str):
+        if value != "center":
+            raise ValueError(f"origin must be (x, y) or 'center', not {value!r}")
+        return math.nan, math.nan
+    x, y = geometry.point(value, "origin")
+    if max(abs(x), abs(y)) > MAX_SIDE:
+        raise ValueError(f"origin {value!r} is past the limit of {MAX_SIDE} pixels")
+    return x, y
+
+
+def take_pose(options: dict[str, Any]) -> Pose:
+    """One sprite's. All but `filter` leave `options`."""
+    scale, scale_x, scale_y = (_real(name, options.pop(name)) if name in options else 1.0 for name in _SCALES)
+    origin = _origin(options.pop("origin")) if "origin" in options else (0.0, 0.0)
+    return _real("angle", options.pop("angle", 0)), scale * scale_x, scale * scale_y, *origin
+
+
+def take_poses(options: dict[str, Any], count: int) -> Pixels:
+    """A row for each sprite, or one for all."""
+    options.update({name: list(value) for name, value in options.items() if isinstance(value, Iterator)})
+    many = {name: options.pop(name) for name in ("angle", *_SCALES, "origin") if _is_column(name, options)}
+    poses = np.array([take_pose(options)] * (count > 0 or not many)).reshape(-1, 5).repeat(count if many else 1, 0)
+    for name, values in many.items():
+        check_length(name, len(values), count)
+        if name == "origin":
+            poses[:, 3:] = _numbers(values, (count, 2), -MAX_SIDE, MAX_SIDE, _origin)
+        elif name == "angle":
+            poses[:, 0] = _numbers(values, (count,), -1e300, 1e300, partial(_real, name))
+        else:
+            scales = _numbers(values, (count,), 0, 1e300, partial(_real, name))
+            for column in {"scale": (1, 2), "scale_x": (1,), "scale_y": (2,)}[name]:
+                poses[:, column] *= np.minimum(scales, 1e100)
+    return poses
+
+
+def _is_column(name: str, options: Mapping[str, Any]) -> bool:
+    value: Any = options.get(name)
+    if name == "origin" and is_many(value):
+        return not all(isinstance(part, int | float | np.number) for part in value) or not len(value)
+    return is_many(value)
+
+
+def _numbers(values: Any, shape: tuple[int, ...], above: float, below: float, check: Callable[[Any], Any]) -> Pixels:
+    array = as_array(values)
+    if array.shape == shape and array.dtype.kind in "iuf" and array.size:
+        array = array.astype(np.float64, copy=False)
+        if above < array.min() and array.max() < below:
+            return array
+    return np.array([in_row(row, check, value) for row, value in enumerate(values)], np.float64).reshape(shape)

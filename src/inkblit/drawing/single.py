@@ -1,0 +1,56 @@
+"""One sprite: by the inline call where that can draw it, and else by the general route."""
+
+from functools import partial
+from typing import Any
+
+from inkblit.drawing import shortcuts
+from inkblit.drawing.columns import SINGLE_TYPES
+from inkblit.drawing.geometry import Rect
+from inkblit.drawing.plan import check_memory, draw_calls
+from inkblit.drawing.poses import POSE_OPTIONS
+from inkblit.drawing.settings import remembered
+from inkblit.drawing.source import FOLLOWED, Source, source_of
+from inkblit.drawing.sprites import one_sprite
+from inkblit.kernels.entries import LARGE, draw_one
+from inkblit.kernels.schedule import threads
+from inkblit.mode import Mode
+
+
+def are_plain(options: dict[str, Any]) -> bool:
+    """Whether they can be remembered as they are."""
+    for name, value in options.items():
+        is_plain = type(value) in SINGLE_TYPES or (type(value) is tuple and SINGLE_TYPES.issuperset(map(type, value)))
+        if not is_plain or name in POSE_OPTIONS:
+            return False
+    return True
+
+
+def blit(onto: Source, picture: Any, position: Any, mode: Mode | str, area: Any, options: dict[str, Any]) -> Rect:
+    """Every line before the compiled call shows in a small blit's time."""
+    target = onto._last
+    if shortcuts.enabled and target.pixels.flags.writeable and (not options or are_plain(options)):
+        source = (picture if isinstance(picture, Source) else FOLLOWED.get(id(picture)) or source_of(picture))._last
+        settings = remembered(mode, target.kind, source.kind, True, **options)
+        serial, overlaps = source.last_target
+        overlaps = overlaps if serial == target.serial else source.reads(target)
+        pipeline = settings.pipelines[settings.flips | overlaps] or settings.pipeline(settings.flips | overlaps)
+        at, part = target.as_target.at, 0 if area is None else id(area)
+        drawn: Rect = draw_one.call(at, source.at, pipeline, settings.inputs.at, id(position), part, 0)
+        if drawn[0] >= 0:
+            return drawn
+        if drawn[0] == LARGE:
+            draw = partial(draw_one.call, at, source.at, pipeline, settings.inputs.at, id(position), part)
+            volatile = target.volatile or source.volatile
+            drawn = threads.run(draw, drawn[1], settings.pace, volatile=volatile, in_order=overlaps)
+        check_memory(drawn[0])
+        if drawn[0] >= 0:
+            return drawn
+    return draw_calls(onto, [one_sprite(picture, position, mode, area, options)]).first_rect
+
+
+def with_flips(options: Any, flip_x: Any, flip_y: Any) -> dict[str, Any]:
+    """A call's own dictionary of keywords, with the flips unless those are off."""
+    merged: dict[str, Any] = options
+    if flip_x is not False or flip_y is not False:
+        merged["flip_x"], merged["flip_y"] = flip_x, flip_y
+    return merged

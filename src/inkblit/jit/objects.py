@@ -1,0 +1,99 @@
+"""Python's objects as compiled code sees them: by `id`, through CPython's C interface, with the GIL held.
+
+A failure gives 0, -1 or NaN, and leaves no exception set: Python looks again, and names the cause.
+"""
+
+from llvmlite import ir
+from numba import types
+
+from inkblit.jit.compiling import Entry
+from inkblit.jit.primitives import I32, I64, POINTER, primitive
+from inkblit.lanes.emit import Value, call_llvm
+
+_DOUBLE, _VOID, _EQUAL = ir.DoubleType(), ir.VoidType(), I32(2)
+
+
+def _api(builder: ir.IRBuilder, name: str, returns: ir.Type, *objects: Value) -> Value:
+    return call_llvm(builder, name, returns, *(builder.inttoptr(each, POINTER) for each in objects))
+
+
+def _unless_failed(builder: ir.IRBuilder, result: Value, failure: int) -> Value:
+    result = builder.ptrtoint(result, I64) if result.type == POINTER else builder.sext(result, I64)
+    with builder.if_then(builder.icmp_signed("==", result, I64(failure)), likely=False):
+        _api(builder, "PyErr_Clear", _VOID)
+    return result
+
+
+@primitive(types.int64)
+def length(builder: ir.IRBuilder, sequence: Value) -> Value:
+    return _unless_failed(builder, _api(builder, "PySequence_Size", I64, sequence), -1)
+
+
+@primitive(types.int64)
+def item(builder: ir.IRBuilder, sequence: Value, index: Value) -> Value:
+    """A new reference, to `release`."""
+    found = call_llvm(builder, "PySequence_GetItem", POINTER, builder.inttoptr(sequence, POINTER), index)
+    return _unless_failed(builder, found, 0)
+
+
+@primitive()
+def release(builder: ir.IRBuilder, reference: Value) -> None:
+    _api(builder, "Py_DecRef", _VOID, reference)
+
+
+@primitive(types.float64)
+def real(builder: ir.IRBuilder, number: Value) -> Value:
+    value = _api(builder, "PyFloat_AsDouble", _DOUBLE, number)
+    before = builder.block
+    with builder.if_then(builder.fcmp_ordered("==", value, _DOUBLE(-1)), likely=False):
+        failed = builder.icmp_unsigned("!=", _api(builder, "PyErr_Occurred", POINTER), POINTER(None))
+        _api(builder, "PyErr_Clear", _VOID)
+        checked, inside = builder.select(failed, _DOUBLE(float("nan")), value), builder.block
+    result = builder.phi(_DOUBLE)
+    result.add_incoming(value, before)
+    result.add_incoming(checked, inside)
+    return result
+
+
+@primitive(types.int64)
+def append(builder: ir.IRBuilder, to_list: Value, element: Value) -> Value:
+    return _unless_failed(builder, _api(builder, "PyList_Append", I32, to_list, element), -1)
+
+
+@primitive(types.int64)
+def ask(builder: ir.IRBuilder, function: Value, argument: Value) -> Value:
+    """`function(argument)`: a new reference, to `release`."""
+    return _unless_failed(builder, _api(builder, "PyObject_CallOneArg", POINTER, function, argument), 0)
+
+
+@primitive(types.boolean)
+def equal(builder: ir.IRBuilder, first: Value, second: Value) -> Value:
+    pair = (builder.inttoptr(each, POINTER) for each in (first, second))
+    answer = _unless_failed(builder, call_llvm(builder, "PyObject_RichCompareBool", I32, *pair, _EQUAL), -1)
+    return builder.icmp_signed("==", answer, I64(1))
+
+
+@primitive(types.int64)
+def release_gil(builder: ir.IRBuilder) -> Value:
+    return builder.ptrtoint(_api(builder, "PyEval_SaveThread", POINTER), I64)
+
+
+@primitive()
+def take_gil(builder: ir.IRBuilder, released: Value) -> None:
+    _api(builder, "PyEval_RestoreThread", _VOID, released)
+
+
+@primitive(types.boolean)
+def _has_company(builder: ir.IRBuilder) -> Value:
+    own = _api(builder, "PyThreadState_Get", POINTER)
+    newest = call_llvm(
+        builder, "PyInterpreterState_ThreadHead", POINTER, _api(builder, "PyInterpreterState_Get", POINTER)
+    )
+    older = call_llvm(builder, "PyThreadState_Next", POINTER, own)
+    return builder.or_(builder.icmp_unsigned("!=", newest, own), builder.icmp_unsigned("!=", older, POINTER(None)))
+
+
+@Entry
+def other_threads_exist() -> bool:
+    """Whether any other thread runs Python, including those that `threading` did not start."""
+    return bool(_has_company())

@@ -1,0 +1,56 @@
+"""Draw a sprite whose source may be the destination's own memory, as if it had been copied first."""
+
+from inkblit.jit.compiling import Routine, inlined
+from inkblit.jit.memory import allocate, call, free, read, scratch, stacked
+from inkblit.kernels.blocks.direct import draw_box, piece_of
+from inkblit.kernels.blocks.staging import MARGIN, fetch_box
+from inkblit.kernels.records import BLOCK, Box, Image, Piece, Pipeline, Sprite
+
+_SMALL_BYTES = 5 * BLOCK + 3 * MARGIN
+
+
+@inlined
+def _overlaps(piece: Piece, size: int) -> bool:
+    """Whether a piece's source and destination, which have one pitch, share a byte."""
+    shift, pitch = abs(piece.dst - piece.src), max(abs(piece.dst_pitch), 1)
+    nearest_row = min((shift + pitch // 2) // pitch, piece.height - 1)
+    return abs(shift - nearest_row * pitch) < piece.width * size
+
+
+@inlined
+def _fetch_then_draw(pipeline_at: int, target_at: int, sprite_at: int, box: Box) -> int:
+    pipeline = read(Pipeline, pipeline_at)
+    pixels = (box[2] - box[0] + pipeline.slack) * (box[3] - box[1])
+    memory = scratch(_SMALL_BYTES) if pixels <= BLOCK else allocate(5 * pixels + 3 * MARGIN)
+    if not memory:
+        return 1
+    fetched = fetch_box(pipeline, sprite_at, box, memory + MARGIN, memory + 2 * MARGIN + 4 * pixels)
+    call(pipeline.draw, pipeline_at, target_at, sprite_at, box[0], box[1], box[2], box[3], stacked(fetched))
+    if pixels > BLOCK:
+        free(memory)
+    return 0
+
+
+@Routine
+def draw_overlapping(
+    pipeline_at: int, target_at: int, sprite_at: int, left: int, top: int, right: int, bottom: int, _: int
+) -> int:
+    """Its `inner` pipeline fetches and draws in blocks. The `inner` of that, if any, reads the source as it lies.
+
+    A source that is only moved needs no whole copy. As `memmove` does, it starts at the end that it moves towards.
+    """
+    fetching, target, sprite = read(Pipeline, pipeline_at).inner, read(Image, target_at), read(Sprite, sprite_at)
+    direct, piece = read(Pipeline, fetching).inner, piece_of(target, sprite, (left, top, right, bottom), 0)
+    only_moves = direct != 0 and piece.dst_pitch == piece.src_pitch
+    shift, rows = piece.dst - piece.src, piece.height
+    if only_moves and _overlaps(piece, target.size):
+        rows = max(abs(shift) // max(abs(target.pitch), 1), 1)
+    for done in range(0, piece.height, rows):
+        count = min(rows, piece.height - done)
+        y = bottom - done - count if (shift > 0) == (target.pitch > 0) else top + done
+        box = left, y, right, y + count
+        if only_moves and not _overlaps(piece_of(target, sprite, box, 0), target.size):
+            draw_box(direct, target_at, sprite_at, box)
+        elif _fetch_then_draw(fetching, target_at, sprite_at, box):
+            return 1
+    return 0

@@ -1,0 +1,69 @@
+"""The two ways in from Python: a table of sprites, and the inline call for one.
+
+Each first asks whether its images are as Python last saw them. It holds the GIL while it does, so that no other
+thread can resize a window between that and the draw.
+"""
+
+import numpy as np
+
+from inkblit.jit.compiling import Entry, inlined
+from inkblit.jit.memory import call, read, stacked, view
+from inkblit.jit.objects import ask, equal, release
+from inkblit.kernels.blocks.direct import draw_box
+from inkblit.kernels.place.lists import place_of
+from inkblit.kernels.place.table import area_box, placed, whole, work_of
+from inkblit.kernels.records import CHECK_BYTES, Check, Image
+from inkblit.kernels.schedule.jobs import Schedule
+
+SMALL_WORK = 100_000
+"""Below this many pixels, neither threads nor letting go of the GIL are worth a thought."""
+
+DONE, NO_MEMORY, DECLINED, LARGE = 0, -1, -2, -3
+"""After the last two, nothing has been drawn."""
+
+
+@inlined
+def _passes(checks: int) -> bool:
+    while checks and read(Check, checks).question:
+        check = read(Check, checks)
+        answer = ask(check.question, check.owner)
+        same = answer != 0 and equal(answer, check.answer)
+        release(answer)
+        if not same:
+            return False
+        checks += CHECK_BYTES
+    return True
+
+
+@Entry
+def draw_table(target: int, sources: int, sprites: int, count: int, work: int, schedule: int) -> tuple[int]:
+    """`sources` is the addresses of their `Image`s, and then 0."""
+    images, i = view(sources, np.int64), 0
+    while images[i]:
+        if not _passes(read(Image, images[i]).source_checks):
+            return (DECLINED,)
+        i += 1
+    if not _passes(read(Image, target).target_checks):
+        return (DECLINED,)
+    failed = work and call(read(Schedule, schedule).run_jobs, schedule, target, sprites, count, work)
+    return (NO_MEMORY if failed else DONE,)
+
+
+@Entry
+def draw_one(
+    target: int, source: int, pipeline: int, inputs: int, position: int, area: int, schedule: int
+) -> tuple[int, int, int, int]:
+    """Returns the rectangle that it drew, or a status first. With no `schedule`, it may be `LARGE`, then the work."""
+    plain, x, y, u, v, width, height = place_of(position, area)
+    image = read(Image, target)
+    if not (plain and _passes(read(Image, source).source_checks) and _passes(image.target_checks)):
+        return DECLINED, 0, 0, 0
+    sprite = placed(image, pipeline, source, inputs, whole(x), whole(y), area_box(u, v, width, height))
+    sprite_at, work, failed = stacked(sprite), work_of(sprite), 0
+    if work >= SMALL_WORK and not schedule:
+        return LARGE, work, 0, 0
+    if work and schedule:
+        failed = call(read(Schedule, schedule).run_jobs, schedule, target, sprite_at, 1, work)
+    elif work:
+        failed = draw_box(pipeline, target, sprite_at, (sprite.left, sprite.top, sprite.right, sprite.bottom))
+    return NO_MEMORY if failed else sprite.left, sprite.top, sprite.right - sprite.left, sprite.bottom - sprite.top

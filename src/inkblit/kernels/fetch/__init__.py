@@ -1,0 +1,1 @@
+"""The stages before the formula, which find a source's pixels: address, load, palette, key and filter."""

@@ -1,0 +1,73 @@
+"""The stage that looks at another through a matrix for each line."""
+
+import enum
+from dataclasses import dataclass
+
+from inkblit.kernels.fetch.filters import Filter, Position
+from inkblit.kernels.fetch.stage import Point, Sample, Stage, Traits
+from inkblit.kernels.records import FAR, FRACTION_BITS, MATRIX_BYTES, Image, Matrix
+from inkblit.lanes.expr import Int
+from inkblit.lanes.loads import fields, modulo, times
+from inkblit.ops import clamp, maximum, minimum, where, within
+
+_FRACTION = (1 << FRACTION_BITS) - 1
+
+
+class Edge(enum.Enum):
+    """What lies beyond an image."""
+
+    CLEAR = enum.auto()
+    REPEAT = enum.auto()
+    REPEAT_BY_MASK = enum.auto()
+    """For sides that are powers of two."""
+
+    def fold(self, place: Int, side: Int) -> tuple[Int, Int]:
+        """A place in the image that is safe to read, and whether its pixel shows."""
+        if self is Edge.REPEAT_BY_MASK:
+            return place & maximum(side - 1, 0), 1
+        if self is Edge.REPEAT:
+            for _ in range(2):  # `transformed` leaves it below twice the side, and a filter may add one
+                place = where(place >= side, place - side, place)
+            return place, 1
+        safe = maximum(minimum(place, side - 1), 0)
+        return safe, safe == place
+
+
+def transformed(m: Matrix, point: Point, edge: Edge = Edge.CLEAR, size: tuple[Int, Int] = (0, 0)) -> list[Position]:
+    """Where the matrix takes `point`. It needs 64 bits only for the first lane, and 32 for the rest."""
+    positions = []
+    for per_x, per_y, origin, side in ((m.ux, m.uy, m.u, size[0]), (m.vx, m.vy, m.v, size[1])):
+        first = origin + times(point.u, per_x) + times(point.v + point.row, per_y)
+        rest = times(point.across, per_x)
+        if edge is Edge.REPEAT:
+            first, rest = (modulo(part, side << FRACTION_BITS) for part in (first, rest))
+        start = first >> FRACTION_BITS
+        start = clamp(start, -FAR, FAR) if edge is Edge.CLEAR else start
+        fraction = (first & _FRACTION) + (rest & _FRACTION)
+        whole = start + within(rest >> FRACTION_BITS, -FAR // 2, FAR // 2) + (fraction >> FRACTION_BITS)
+        positions.append(Position(whole, fraction >> FRACTION_BITS - 8 & 255))
+    return positions
+
+
+@dataclass(frozen=True)
+class Affine(Stage):
+    """Its image's rows are the matrices."""
+
+    inner: Stage
+    edge: Edge
+    filter: Filter
+
+    @property
+    def traits(self) -> Traits:
+        traits, clear = self.filter.traits(self.inner), self.edge is Edge.CLEAR
+        return traits._replace(holes=traits.holes or clear, overruns=clear)
+
+    def sample(self, image: Int, point: Point) -> Sample:
+        view = fields(Image, image)
+        source, matrix = fields(Image, view.inner), fields(Matrix, view.address + (point.v + point.row) * MATRIX_BYTES)
+
+        def texel(u: Int, v: Int) -> Sample:
+            (u, in_u), (v, in_v) = self.edge.fold(u, source.width), self.edge.fold(v, source.height)
+            return self.inner.sample(view.inner, point.at(u, v)).only_where(in_u & in_v)
+
+        return self.filter.sample(texel, *transformed(matrix, point, self.edge, (source.width, source.height)))

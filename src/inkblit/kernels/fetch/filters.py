@@ -1,0 +1,64 @@
+"""How a position between pixels becomes a pixel."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from inkblit.formats import Format
+from inkblit.kernels.fetch.stage import Sample, Stage, Traits
+from inkblit.lanes.expr import Int
+from inkblit.ops import maximum, where, within
+from inkblit.pixel import BLUE, GREEN, RED, Pixel
+
+Texel = Callable[[Int, Int], Sample]
+
+
+class Position(NamedTuple):
+    whole: Int
+    fraction: Int
+    """In 256ths, rounded down."""
+
+
+@dataclass(frozen=True)
+class Nearest:
+    def traits(self, inner: Stage) -> Traits:
+        return inner.traits._replace(effort=inner.traits.effort + 3, columns=64)
+
+    def sample(self, texel: Texel, u: Position, v: Position) -> Sample:
+        found = texel(u.whole, v.whole)
+        return Sample(found.word, found.drawn, found.inside)
+
+
+@dataclass(frozen=True)
+class Linear:
+    """Mixes the four pixels of `format` from the position on, into `argb8888` or, if they are, `pargb8888`.
+
+    Each weighs by its alpha as well as by its nearness, and a hole weighs nothing, so no hidden colour shows.
+    """
+
+    format: Format
+
+    def traits(self, inner: Stage) -> Traits:
+        return inner.traits._replace(size=4, effort=4 * inner.traits.effort + 12, columns=64)
+
+    def sample(self, texel: Texel, u: Position, v: Position) -> Sample:
+        alpha = present = inside = 0
+        colors = [0, 0, 0]
+        for down, share_y in enumerate((256 - v.fraction, v.fraction)):
+            for across, share_x in enumerate((256 - u.fraction, u.fraction)):
+                found = texel(u.whole + across, v.whole + down)
+                pixel, share = Pixel(found.word, self.format, RED), where(found.drawn, share_x * share_y, 0)
+                covered = (share * pixel.a + 128) >> 8
+                weight = share if self.format.premultiplied else covered
+                colors = [total + weight * channel.c for total, channel in zip(colors, pixel.channels, strict=True)]
+                alpha, present, inside = alpha + covered, present | share, inside | found.inside
+        alpha = within(alpha, 0, 255 * 256 + 2)
+        whole = 1 << 16 if self.format.premultiplied else maximum(alpha, 1)
+        word = (alpha + 128) >> 8 << 24
+        for channel, shift in ((RED, 16), (GREEN, 8), (BLUE, 0)):
+            total = within(colors[channel], 0, 255 << 16 if self.format.premultiplied else 255 * (255 * 256 + 2))
+            word |= within((total + whole // 2) // whole, 0, 255) << shift
+        return Sample(word, present != 0, inside)
+
+
+Filter = Nearest | Linear

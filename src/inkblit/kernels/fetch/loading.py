@@ -1,0 +1,86 @@
+"""The stages that read pixels, and that turn them into colours or holes."""
+
+from dataclasses import dataclass
+from typing import Annotated, NamedTuple
+
+from inkblit.formula.recipe import is_in_key
+from inkblit.kernels.fetch.stage import Point, Sample, Stage, Traits
+from inkblit.kernels.records import IMAGE_BYTES, MAX_COLORS, Image
+from inkblit.lanes.expr import Int
+from inkblit.lanes.loads import fields, load, load_run, times
+from inkblit.lanes.records import Address
+from inkblit.ops import minimum, where
+
+
+@dataclass(frozen=True)
+class Words(Stage):
+    """Pixels of `size` bytes, `step` bytes apart along a row. Without a `step`, the image says."""
+
+    size: int
+    step: int | None
+
+    @property
+    def traits(self) -> Traits:
+        traits = Traits(4 if self.size == 3 else self.size)
+        return traits._replace(effort=4, columns=64) if self.step is None else traits
+
+    def sample(self, image: Int, point: Point) -> Sample:
+        memory = fields(Image, image)
+        row = memory.address + times(point.v + point.row, memory.pitch)
+        if self.step and point.lanes > 1:
+            lowest = point.u - where(point.mirrored, point.lanes - 1, 0)
+            return Sample(load_run(row + lowest * self.step, self.size, self.step, point.mirrored))
+        step = memory.step if self.step is None else self.step
+        return Sample(load(row + times(point.u, step) + times(point.across, step), self.size))
+
+
+@dataclass(frozen=True)
+class Solid(Stage):
+    """The draw's own colour, everywhere."""
+
+    traits = Traits(4)
+
+    def sample(self, image: Int, point: Point) -> Sample:
+        return Sample(point.inputs.fill_color)
+
+
+class Colors(NamedTuple):
+    address: Address
+    last: Annotated[int, 0, MAX_COLORS - 1]
+
+
+@dataclass(frozen=True)
+class Palette(Stage):
+    """Indices as colours of `size` bytes. A keyed index is a hole, and so is one past the palette."""
+
+    indices: Stage
+    size: int = 4
+
+    @property
+    def traits(self) -> Traits:
+        return self.indices.traits._replace(size=self.size, holes=True, indexed=True, keyed=True, effort=4)
+
+    def sample(self, image: Int, point: Point) -> Sample:
+        colors, inputs = fields(Colors, image + IMAGE_BYTES), point.inputs
+        found = self.indices.sample(image, point)
+        entry = found.word + (point.bank + inputs.palette_offset)
+        drawn = (entry <= colors.last) & (is_in_key(found.word, inputs.key_low, inputs.key_high) == 0)
+        color = load(colors.address + minimum(entry, colors.last) * self.size, self.size)
+        return found._replace(word=color, drawn=found.drawn & drawn)
+
+
+@dataclass(frozen=True)
+class Keyed(Stage):
+    """Makes holes of keyed colours, for a filter. Other draws leave the key to their kernel."""
+
+    inner: Stage
+    color_mask: int
+
+    @property
+    def traits(self) -> Traits:
+        return self.inner.traits._replace(holes=True, keyed=True)
+
+    def sample(self, image: Int, point: Point) -> Sample:
+        found = self.inner.sample(image, point)
+        keyed = is_in_key(found.word & self.color_mask, point.inputs.key_low, point.inputs.key_high)
+        return found._replace(drawn=found.drawn & (keyed == 0))

@@ -1,0 +1,50 @@
+"""The outermost stages, which go from the destination's pixels to a sprite's source. Their `image` is the `Sprite`."""
+
+from dataclasses import dataclass
+
+from inkblit.kernels.fetch.affine import Edge, transformed
+from inkblit.kernels.fetch.filters import Filter
+from inkblit.kernels.fetch.stage import Point, Sample, Stage, Traits
+from inkblit.kernels.records import AREA_BYTES, Area, Matrix, Sprite
+from inkblit.lanes.expr import Int
+from inkblit.lanes.loads import fields
+
+
+@dataclass(frozen=True)
+class Placed(Stage):
+    """Moved by whole pixels, and perhaps flipped."""
+
+    inner: Stage
+
+    @property
+    def traits(self) -> Traits:
+        return self.inner.traits
+
+    def sample(self, image: Int, point: Point) -> Sample:
+        sprite = fields(Sprite, image)
+        u, v = sprite.u + sprite.du * point.u, sprite.v + sprite.dv * point.v
+        moved = point._replace(u=u, v=v, mirrored=sprite.du < 0, row=sprite.dv * point.row)
+        return self.inner.sample(sprite.source, moved)
+
+
+@dataclass(frozen=True)
+class Turned(Stage):
+    """Turned and scaled. Nothing outside the sprite's area is read."""
+
+    inner: Stage
+    filter: Filter
+
+    @property
+    def traits(self) -> Traits:
+        return self.filter.traits(self.inner)._replace(holes=True, overruns=True)
+
+    def sample(self, image: Int, point: Point) -> Sample:
+        sprite = fields(Sprite, image)
+        area, matrix = fields(Area, sprite.turn), fields(Matrix, sprite.turn + AREA_BYTES)
+
+        def texel(u: Int, v: Int) -> Sample:
+            (u, in_u), (v, in_v) = Edge.CLEAR.fold(u, area.width), Edge.CLEAR.fold(v, area.height)
+            return self.inner.sample(sprite.source, point.at(area.u + u, area.v + v)).only_where(in_u & in_v)
+
+        from_corner = point._replace(u=point.u - sprite.left, v=point.v - sprite.top)
+        return self.filter.sample(texel, *transformed(matrix, from_corner))

@@ -1,0 +1,89 @@
+"""What a stage takes and gives.
+
+A stage is traced, as a formula is. It moves a `Point`, asks the stage inside it for the pixels there, and
+changes them. So any stage can wrap any other, and each stack of them compiles to one loop.
+"""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from inkblit.kernels.records import BLOCK, Inputs
+from inkblit.lanes.expr import Int, variable
+from inkblit.ops import where
+
+LANES = 8
+
+
+class Point(NamedTuple):
+    """Where a vector of pixels is wanted, and for which draw."""
+
+    u: Int
+    v: Int
+    inputs: Inputs
+    lanes: int = 1
+    """Above 1, `u, v` is the first of that many pixels side by side. Otherwise each lane has its own."""
+    mirrored: Int = 0
+    """Whether those run leftwards."""
+    row: Int = 0
+    """Rows to add to `v`. They stay within one `Sample.strip`."""
+    bank: Int = 0
+    """Colours to skip in the palette."""
+
+    @property
+    def across(self) -> Int:
+        """How far each lane is from `u`."""
+        if self.lanes == 1:
+            return 0
+        lane = variable("lane", 0, self.lanes - 1)
+        return where(self.mirrored, -lane, lane)
+
+    def at(self, u: Int, v: Int) -> "Point":
+        """A place for each lane."""
+        return Point(u, v, self.inputs, bank=self.bank)
+
+
+class Sample(NamedTuple):
+    word: Int
+    drawn: Int = 1
+    """Where this is false there is a hole."""
+    inside: Int = 1
+    """A cheap test that is false only at holes. A vector that fails it everywhere is not read."""
+    back: Int = 0
+    """The pixels start this many before those asked for, to stay within a tile. The first asked for is there."""
+    strip: tuple[Int, ...] = ()
+    """Rows that agree on these are fetched together, and share all that does not depend on `Point.row`."""
+
+    def only_where(self, inside: Int) -> "Sample":
+        return self._replace(drawn=self.drawn & inside, inside=self.inside & inside)
+
+
+class Traits(NamedTuple):
+    """What a stage gives, and what that costs."""
+
+    size: int
+    """Bytes in a word."""
+    holes: bool = False
+    indexed: bool = False
+    """Whether its colours come from a palette, so that a key is an index."""
+    keyed: bool = False
+    """Whether it tests the draw's key itself, so that the kernel must not."""
+    overruns: bool = False
+    """Whether it may be asked for a last, whole vector that reaches past the image."""
+    effort: int = 1
+    """Roughly what a pixel costs, in blends."""
+    columns: int = BLOCK
+    """Wide blocks stream best, but a source that is read across its rows needs square ones to stay in cache."""
+
+
+@dataclass(frozen=True)
+class Stage(ABC):
+    """Its fields select code. What may change from draw to draw is in the record that follows its `Image`."""
+
+    @property
+    @abstractmethod
+    def traits(self) -> Traits: ...
+
+    @abstractmethod
+    def sample(self, image: Int, point: Point) -> Sample:
+        """The pixels at `point`, in the `Image` at the address `image`."""

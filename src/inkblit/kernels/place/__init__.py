@@ -1,0 +1,1 @@
+"""From callers' positions, areas and angles to the table of `Sprite`s."""

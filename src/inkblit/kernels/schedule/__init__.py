@@ -1,0 +1,1 @@
+"""Cut a table of sprites into bands of rows, and share those among threads."""

@@ -1,0 +1,164 @@
+"""Traced reads of memory, and their code. What is the same for every lane is computed once, as a scalar."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from llvmlite import ir
+
+from inkblit.lanes.emit import Emitter, Value, shuffle, splat
+from inkblit.lanes.expr import Expr, Int, bounds, node, variable
+from inkblit.lanes.records import layout
+from inkblit.ops import where
+
+R = TypeVar("R")
+
+_I8, _I32, _I64 = (ir.IntType(bits) for bits in (8, 32, 64))
+_HUGE = 1 << 60
+
+
+def is_uniform(x: Int) -> bool:
+    return not isinstance(x, Expr) or x.uniform
+
+
+def load(address: Int, size: int, span: tuple[int, int] | None = None) -> Int:
+    """The little-endian number at each lane's address. Those must lie within 2 GiB of their common part."""
+    return node("load", (address,), *span or (0, (1 << 8 * size) - 1), size)
+
+
+def load_run(address: Int, size: int, step: int, backwards: Int = 0) -> Int:
+    """Numbers `step` bytes apart from one `address` up, in the opposite order where `backwards`."""
+    return node("run", (address, backwards, variable("lane", 0, 255)), 0, (1 << 8 * size) - 1, (size, step))
+
+
+def fields(record: Callable[..., R], address: Int) -> R:
+    """The record at `address`. Only the fields that are used are read."""
+    return record(*(load(address + offset, size, (lo, hi)) for offset, size, lo, hi in layout(record)))
+
+
+def times(x: Int, y: Int) -> Int:
+    """`x * y`, where the product is known to fit in 64 bits though the ranges do not show it."""
+    if max(abs(i * j) for i in bounds(x) for j in bounds(y)) <= _HUGE:
+        return x * y
+    return node("mul", (x, y) if isinstance(x, Expr) else (y, x), -_HUGE, _HUGE)
+
+
+def modulo(x: Int, n: Int) -> Int:
+    """`x % n`, for `n` above 0 and values of any size."""
+    if isinstance(x, int) and x == 0:
+        return 0
+    if is_uniform(x) or max(map(abs, (*bounds(x), *bounds(n)))) >= 1 << 32:
+        return node("modulo", (x, n), 0, bounds(n)[1] - 1)
+    return x % n
+
+
+def permuted(x: Int, lanes: Int) -> Int:
+    """For each lane, the value of `x` in the lane that it names."""
+    return x if is_uniform(x) else node("permuted", (x, lanes), x.lo, x.hi)
+
+
+def either(condition: Int, x: Int, y: Int) -> Int:
+    """`where`, which branches if the condition is the same for every lane, and so computes only one arm."""
+    if isinstance(condition, Expr) and condition.uniform and not (is_uniform(x) and is_uniform(y)):
+        return node("either", (condition != 0, x, y), min(*bounds(x), *bounds(y)), max(*bounds(x), *bounds(y)))
+    return where(condition, x, y)
+
+
+def _terms(x: Int) -> list[Int]:
+    return [term for arg in x.args for term in _terms(arg)] if not is_uniform(x) and x.op == "add" else [x]
+
+
+class Reader(Emitter):
+    """Writes expressions that read memory. The input `lane` is each lane's number."""
+
+    def __init__(self, builder: ir.IRBuilder, inputs: dict[str, Value], count: int = 0, floor: int = 64) -> None:
+        lanes = {"lane": ir.VectorType(_I32, count)(list(range(count)))} if count else {}
+        super().__init__(builder, inputs | lanes, count, floor)
+        self.scalars = Reader(builder, inputs) if count else self
+
+    def value(self, x: Int, bits: int) -> Value:
+        if self.count and isinstance(x, Expr) and x.uniform:
+            return splat(self.builder, self.scalars.value(x, bits), self.count)
+        return super().value(x, bits)
+
+    def branch(self) -> "Reader":
+        """For code that may not run, whose values the code after it must not use."""
+        inner = Reader(self.builder, self.inputs, self.count, self.floor)
+        inner._written, inner.scalars._written = dict(self._written), dict(self.scalars._written)
+        return inner
+
+    def keep_apart(self, store: Value) -> None:
+        """Promise that `store` changes nothing that is read here, so that reads can move out of loops."""
+        store.set_metadata("noalias", self._scope())
+
+    def _scope(self) -> Any:
+        module = self.builder.module
+        domain = module.add_metadata(["fetching"])
+        return module.add_metadata([module.add_metadata(["source", domain])])
+
+    def _read(self, address: Value, kind: ir.Type) -> Value:
+        value = self.builder.load(self.builder.inttoptr(address, kind.as_pointer()), align=1, typ=kind)
+        value.set_metadata("alias.scope", self._scope())
+        return value
+
+    def _by_lane(self, indices: Value, element: ir.Type, find: Any) -> Value:
+        result = ir.VectorType(element, self.count)(None)
+        for lane in map(_I32, range(self.count)):
+            result = self.builder.insert_element(result, find(self.builder.extract_element(indices, lane)), lane)
+        return result
+
+    def _load(self, x: Expr) -> Value:
+        builder, kind = self.builder, ir.IntType(8 * x.detail)
+        if not self.count:
+            return self._read(self.value(x.args[0], 64), kind)
+        terms = _terms(x.args[0])
+        base = self.scalars.value(sum(filter(is_uniform, terms)), 64)
+        offsets = self.value(sum(term for term in terms if not is_uniform(term)), 32)
+        wide = _I64 if x.detail == 8 else _I32
+        extend = builder.sext if x.lo < 0 else builder.zext
+        return self._by_lane(
+            offsets, wide, lambda offset: extend(self._read(builder.add(base, builder.sext(offset, _I64)), kind), wide)
+        )
+
+    def _run(self, x: Expr) -> Value:
+        builder, (address, backwards, _), (size, step) = self.builder, x.args, x.detail
+        length, wide = (self.count - 1) * step + size, 4 if size == 3 else size
+        raw = self._read(self.scalars.value(address, 64), ir.VectorType(_I8, length))
+        order = [lane * step + byte if byte < size else length for lane in range(self.count) for byte in range(wide)]
+        words = builder.bitcast(shuffle(builder, raw, raw.type(None), order), self._type(8 * wide))
+        reversed_words = shuffle(builder, words, words, list(range(self.count))[::-1])
+        return builder.select(self.scalars.value(backwards != 0, 1), reversed_words, words)
+
+    def _permuted(self, x: Expr) -> Value:
+        values = self.value(x.args[0], 32)
+        return self._by_lane(self.value(x.args[1], 32), _I32, lambda lane: self.builder.extract_element(values, lane))
+
+    def _either(self, x: Expr) -> Value:
+        builder, arms = self.builder, []
+        with builder.if_else(self.scalars.value(x.args[0], 1)) as branches:
+            for branch, arm in zip(branches, x.args[1:], strict=True):
+                with branch:
+                    arms.append((self.branch().value(arm, 32), builder.block))
+        result = builder.phi(self._type(32))
+        for value, block in arms:
+            result.add_incoming(value, block)
+        return result
+
+    def _modulo(self, x: Expr) -> Value:
+        builder = self.builder
+        if bounds(x.args[0])[0] >= 0 and bounds(x.args[0])[1] < 1 << 32 and x.hi < 1 << 31:
+            return builder.urem(*(self.value(arg, 32) for arg in x.args))
+        top, bottom = (self.value(arg, 64) for arg in x.args)
+        rest = builder.srem(top, bottom)
+        return builder.select(builder.icmp_signed("<", rest, rest.type(None)), builder.add(rest, bottom), rest)
+
+    def _div(self, x: Expr) -> Value:
+        top, bottom = x.args
+        if isinstance(bottom, Expr) and bottom.op == "exp2":
+            lo, hi = bounds(top)
+            bits = 32 if self.count and lo >= -(1 << 31) and hi < 1 << 31 + (lo >= 0) else 64
+            shift = self.builder.ashr if lo < 0 else self.builder.lshr
+            return shift(self.value(top, bits), self.value(bottom.args[0], bits))
+        if isinstance(bottom, Expr) and not self.count and bounds(top)[0] >= 0:
+            bits = 32 if max(bounds(top)[1], bottom.hi) < 1 << 32 else 64
+            return self.builder.udiv(self.value(top, bits), self.value(bottom, bits))
+        return super()._div(x)
