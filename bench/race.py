@@ -108,6 +108,6 @@ def _copy_in_parallel(to, source, threads):
 
 def plain_copy(surface):
     """Copy as many bytes on all threads: the limit that memory sets."""
-    POOL.schedule or POOL.start()
+    POOL.start()
     to, source = (surface.copy().pixels.reshape(-1) for _ in range(2))
     return lambda: _copy_in_parallel(to, source, numba.config.NUMBA_NUM_THREADS)

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from inkblit.surface import Surface as Surface
     from inkblit.surface import load as load
     from inkblit.tilemap import Tilemap as Tilemap
+    from inkblit.warming import warm as warm
 
 # Names load on first use, so that the command line can answer without importing Numba.
 _HOMES = {
@@ -32,6 +33,7 @@ _HOMES = {
     "pixel_function": "functions",
     "span_function": "functions",
     "blend": "arrays",
+    "warm": "warming",
     "load": "surface",
     "modes": "engines",
     "ops": "ops",

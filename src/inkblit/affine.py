@@ -89,7 +89,7 @@ class Affine(View):
 
     def _build(self, inner: Raster) -> ViewRaster:
         filled_size("src", self._picture)
-        by_masks = inner.width.bit_count() == inner.height.bit_count() == 1
+        by_masks = inner.width.bit_count() == inner.height.bit_count() == 1 and not isinstance(inner, ViewRaster)
         edge = Edge.CLEAR if not self._wrap else Edge.REPEAT_BY_MASK if by_masks else Edge.REPEAT
         kind, filter = filtered(inner.kind, self._filter)
         image = Image(*self._size, address(self._fixed))

@@ -12,7 +12,7 @@ from inkblit.drawing.raster import Raster
 from inkblit.drawing.source import source_of
 from inkblit.drawing.views import View, ViewRaster, filled_size
 from inkblit.kernels.fetch.stage import LANES
-from inkblit.kernels.fetch.tiles import MAX_MAP_SIDE, MAX_TILE_SIDE, Bits, Entries, Grid, Tiled
+from inkblit.kernels.fetch.tiles import MAX_MAP_SIDE, MAX_TILE_SIDE, Entries, Grid, Tiled
 from inkblit.kernels.records import MAX_COLORS, MAX_SIDE, Image
 from inkblit.options import Choice, whole_number
 
@@ -20,8 +20,8 @@ _CELL = np.dtype(
     [("map", "i4"), ("flip_x", "u1"), ("flip_y", "u1"), ("flip_diagonal", "u1"), ("palette_offset", "i4")], align=True
 )
 ENTRIES = {
-    None: Entries(4, Bits(0, 32), Bits(0, 1, 4), Bits(8, 1, 4), Bits(16, 1, 4), Bits(0, 32, 8)),
-    "tiled": Entries(4, Bits(0, 28), Bits(31, 1), Bits(30, 1), Bits(29, 1), first_tile=1),
+    None: Entries(0xFFFFFFFF, 0, 4, 0xFF, 0xFF00, 0xFF0000, palette_offset=8, palette_mask=0xFFFFFFFF),
+    "tiled": Entries(0x0FFFFFFF, first_tile=1, flip_x=1 << 31, flip_y=1 << 30, flip_diagonal=1 << 29),
 }
 
 
@@ -131,12 +131,13 @@ class Tilemap(View):
             raise ValueError("scroll must be finite, and below 2**62 either way")
         self.scroll[...] = np.ceil(values) if values.dtype.kind == "f" else values
 
-    def _build(self, inner: Raster, per_line: bool = True) -> ViewRaster:
+    def _build(self, inner: Raster, crossed: bool = False) -> ViewRaster:
         if (inner.width, inner.height) != self._sheet_size:
             raise ValueError(f"the tile set was {self._sheet_size} when this Tilemap was made")
         (width, height), cells, scroll = self._tile_size, self._cells, self._scroll
-        by_shifts = width.bit_count() == height.bit_count() == 1
-        stage = Tiled(inner.kind.stage, ENTRIES[self._entries], by_shifts, width >= LANES, per_line)
+        wide = width >= LANES and not crossed
+        by_shifts = (wide or crossed) and width.bit_count() == height.bit_count() == 1
+        stage = Tiled(inner.kind.stage, 4, by_shifts, wide, per_line=not crossed)
         grid = Grid(
             address(self._origins),
             address(scroll[0]),
@@ -150,7 +151,7 @@ class Tilemap(View):
             self._wrap,
         )
         image = Image(*self._size, address(cells), *cells.strides)
-        return ViewRaster(inner, inner.kind, stage, image, (cells, scroll, self._origins), grid)
+        return ViewRaster(inner, inner.kind, stage, image, (cells, scroll, self._origins), grid, ENTRIES[self._entries])
 
     def _for_affine(self) -> Raster:
         """A view that crosses lines would read the scroll for every pixel, which is needless while it is even."""
@@ -158,7 +159,7 @@ class Tilemap(View):
             return self._raster
         built, inner = self._unscrolled, self._inner()
         if built is None or built.inner is not inner:
-            built = self._build(inner, per_line=False)
+            built = self._build(inner, crossed=True)
             self._unscrolled = built if built.lasting else None
         return built
 

@@ -132,7 +132,7 @@ def test_values(text, value):
         (f"{BLEND} --mode snes.brightness", "needs the option 'level'"),
         (f"{BLEND} --position 3", "--position must be X,Y"),
         (f"{BLEND} --position [/x],1", "not '[/x],1'"),
-        (f"{BLEND} --area 0,0,9,9", "outside the 2x2 source"),
+        (f"{BLEND} --area 0,0,-9,9", "negative width"),
         (f"{BLEND} --format rgb656", "unknown format 'rgb656'"),
         ("blend [bold]:smile:.png front.png -o out.png", "[bold]:smile:.png: No such file"),
         ("blend back.png text.png -o out.png", "text.png is not an image"),
@@ -443,7 +443,7 @@ def test_after_warm_a_program_compiles_nothing(folder):
             target.blits(sprite, [(0, 0), (5, 5)], "kirikiri.ps_screen", opacity=[1, 2])
             target.fill(0xFF000000)
         screen.draw(batch)
-        assert threads.POOL.crew
+        assert threads.POOL.schedule
     """
     run_python(program, folder, **settings)
     assert warmed

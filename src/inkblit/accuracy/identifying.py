@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from fnmatch import fnmatchcase
 from typing import Any
 
 import numpy as np
@@ -77,8 +76,7 @@ def identify(
 def _candidates(wanted: Mode | str | Iterable[Mode | str] | None, known: dict[str, Any]) -> list[Mode]:
     modes: list[Mode] = []
     for each in ["*"] if wanted is None else [wanted] if isinstance(wanted, Mode | str) else wanted:
-        fitting = [mode for mode in engines.modes() if isinstance(each, str) and fnmatchcase(mode.name, each)]
-        modes += fitting or [engines.find_mode(each)]
+        modes += engines.modes_like(each)
     having = [mode for mode in dict.fromkeys(modes) if known.keys() <= {*mode.options, "key", "dst_key"}]
     if not having:
         raise ValueError(f"none of the modes takes {' and '.join(map(repr, known))}" if modes else "modes is empty")

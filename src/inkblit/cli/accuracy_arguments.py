@@ -6,14 +6,14 @@ import json
 import os
 import runpy
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from inkblit.cli.arguments import parse_format, parse_options
-from inkblit.cli.terminal import working_through
+from inkblit.cli.terminal import progress_bar
 
 FAILED = 3
 """The exit status of a check that ran and failed. Bad input gives 1 or 2."""
@@ -37,16 +37,11 @@ def keywords(
     doing: str, format: str | None, src_format: str | None, opacity: str | None, option: list[str] | None
 ) -> dict[str, Any]:
     """The keywords that every function of `accuracy` takes."""
-
-    def progress(steps: Sequence[Any]) -> Iterator[Any]:
-        with working_through(steps, doing) as taken:
-            yield from taken
-
     options = parse_options([f"opacity={opacity}"] * (opacity is not None) + (option or []))
     formats = {name: text and parse_format(text) for name, text in (("format", format), ("src_format", src_format))}
     for name in options.keys() & {*formats, "progress"}:
         raise ValueError(f"{name!r} is not an option of any mode")
-    return options | formats | {"progress": progress}
+    return options | formats | {"progress": progress_bar(doing)}
 
 
 def resolve(text: str | None) -> Any:

@@ -1,6 +1,6 @@
 """What every command shows besides its result: errors and progress, both on stderr."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
@@ -58,3 +58,13 @@ def working_through(items: Sequence[T], description: str) -> Iterator[Iterator[T
     """Show a bar that fills as the items are taken. It is gone before any error is printed."""
     with _progress() as progress:
         yield iter(progress.track(items, description=description))
+
+
+def progress_bar(description: str) -> Callable[[Sequence[T]], Iterator[T]]:
+    """What the library's long calls take as `progress`."""
+
+    def progress(steps: Sequence[T]) -> Iterator[T]:
+        with working_through(steps, description) as taken:
+            yield from taken
+
+    return progress

@@ -100,7 +100,7 @@ def _stages(route: Route, skips_clear: bool, whole: bool = False) -> Pipeline:
     if not (fetches or route.gated or recipe.planes) and lies_in_rows(route.target):
         return pipeline
     if fetches:
-        fetch = fetcher(turned, holes) if turned else copier(route.source, holes)
+        fetch = fetcher(turned) if turned else copier(route.source)
         in_place = program.copies and lies_in_rows(route.target) and not (traits.overruns or whole)
         pipeline = pipeline._replace(
             fetch=fetch.address, size=traits.size, slack=LANES * traits.overruns, holes=holes, copies=in_place

@@ -145,11 +145,11 @@ def lies_in_rows(stage: Stage) -> bool:
     return isinstance(stage, Words) and stage.step == stage.size != 3
 
 
-def copier(stage: Stage, covers: bool = False) -> Routine:
+def copier(stage: Stage) -> Routine:
     """The fetcher for a stage that is moved by whole pixels."""
     if shortcuts.enabled and stage in (Words(2, None), Words(4, None)):
         return transposer(stage.traits.size)
-    return fetcher(Placed(stage), covers)
+    return fetcher(Placed(stage))
 
 
 def in_rows(image: Image, words: Words, written: bool = False) -> Image:

@@ -2,6 +2,7 @@
 
 import copyreg
 from collections.abc import Collection
+from fnmatch import fnmatchcase
 from typing import Any
 
 from inkblit.engines import consoles, directdraw, exact, kirikiri, mmf2, pillow, pixman, pygame, sphere
@@ -41,6 +42,12 @@ def find_mode(mode: Mode | str) -> Mode:
     if mode not in _BY_NAME:
         raise ValueError(unknown("mode", mode, _BY_NAME))
     return _BY_NAME[mode]
+
+
+def modes_like(pattern: Mode | str) -> list[Mode]:
+    """A mode, or the built-in ones whose names fit a pattern such as `"kirikiri.ps_*"`."""
+    fitting = [mode for name, mode in _BY_NAME.items() if isinstance(pattern, str) and fnmatchcase(name, pattern)]
+    return fitting or [find_mode(pattern)]
 
 
 def find_ideal(ideal: IdealLike, offered: Collection[str]) -> Ideal:

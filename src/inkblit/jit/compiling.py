@@ -57,6 +57,8 @@ class Compiled:
         if getattr(function, "targetoptions", {}).get("parallel"):
             self.options |= {"parallel": True, "_nrt": True}
         self._result: Any = None
+        if self.function.__name__ == self.function.__qualname__:  # it is at the top of a module
+            SHARED.append(self)
 
     def load(self) -> Any:
         """Numba's compile result."""
@@ -71,6 +73,10 @@ class Compiled:
         signature = (numba.int64,) * self.function.__code__.co_argcount
         self._dispatcher.compile(signature)
         return self._dispatcher.overloads[signature]
+
+
+SHARED: list[Compiled] = []
+"""Those that no factory makes, as far as their modules have been imported."""
 
 
 class Entry(Compiled):

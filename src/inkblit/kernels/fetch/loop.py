@@ -6,7 +6,7 @@ there is a `cover`, a zero byte in it. That has a byte for each word that `pitch
 
 import functools
 import hashlib
-from typing import Any
+from collections.abc import Callable
 
 from llvmlite import ir
 from numba import types
@@ -31,23 +31,24 @@ def _sample(stage: Stage, lanes: int, row: Int = 0) -> Sample:
     return stage.sample(_SPRITE, Point(_X, _Y, inputs, lanes, row=row))
 
 
-def _writer(sample: Sample, size: int, lanes: int, covers: bool) -> Primitive:
-    """`write(sprite, x, y, row, to, cover)`. It returns how many pixels on from `x` it has got."""
+def _writer(sample: Sample, size: int, lanes: int, holes: bool) -> Primitive:
+    """`write((sprite, x, y, row), to, cover, covers)`. It returns how many pixels on from `x` it has got."""
     word = where(sample.drawn, sample.word, 0)
     gathers = any(x.op in ("load", "permuted", "either") and not x.uniform for x in walk(word))
 
-    def store(reader: Reader, word: Int, drawn: Int, to: Value, cover: Value) -> None:
+    def store(reader: Reader, word: Int, drawn: Int, to: Value, cover: Value, covers: Value) -> None:
         builder = reader.builder
         reader.keep_apart(store_at(builder, to, reader.value(word, 8 * size)))
-        if covers:
-            reader.keep_apart(store_at(builder, cover, reader.value(drawn != 0, I8.width)))
+        if holes:
+            with builder.if_then(builder.icmp_unsigned("!=", covers, I64(0))):
+                reader.keep_apart(store_at(builder, cover, reader.branch().value(drawn != 0, I8.width)))
 
     @primitive(types.int64)
-    def write(builder: ir.IRBuilder, sprite: Value, x: Value, y: Value, row: Value, to: Value, cover: Value) -> Value:
-        given = {"sprite": sprite, "x": x, "y": y, "row": row}
+    def write(builder: ir.IRBuilder, at: list[Value], to: Value, cover: Value, covers: Value) -> Value:
+        given = dict(zip(("sprite", "x", "y", "row"), at, strict=True))
         reader = Reader(builder, given, lanes, 32 if gathers else 8 * size) if lanes > 1 else Reader(builder, given)
         back = reader.scalars.value(sample.back, 64)
-        places = builder.sub(to, builder.mul(back, I64(size))), builder.sub(cover, back)
+        places = builder.sub(to, builder.mul(back, I64(size))), builder.sub(cover, back), covers
         if is_uniform(sample.inside):  # a branch would save no gather, and would keep reads from being shared
             store(reader, word, sample.drawn, *places)
         else:
@@ -74,23 +75,23 @@ def _strip_test(strip: tuple[Int, ...]) -> Primitive:
     return same
 
 
-def fetch_loop(stage: Stage, covers: bool) -> Any:
+def fetch_loop(stage: Stage) -> Callable[..., None]:
     """A function for Numba."""
-    size, overruns = stage.traits.size, stage.traits.overruns
+    size, overruns, holes = stage.traits.size, stage.traits.overruns, stage.traits.holes
     strip = _sample(stage, LANES).strip
-    write_vector = _writer(_sample(stage, LANES, _ROW if strip else 0), size, LANES, covers)
-    write_one = write_vector if overruns else _writer(_sample(stage, 1), size, 1, covers)
+    write_vector = _writer(_sample(stage, LANES, _ROW if strip else 0), size, LANES, holes)
+    write_one = write_vector if overruns else _writer(_sample(stage, 1), size, 1, holes)
     same_strip = _strip_test(strip)
 
-    @named(f"fetch_{hashlib.sha256(repr((stage, covers)).encode()).hexdigest()[:24]}")
+    @named(f"fetch_{hashlib.sha256(repr(stage).encode()).hexdigest()[:24]}")
     def fetch(sprite: int, left: int, y: int, right: int, bottom: int, to: int, pitch: int, cover: int) -> None:
-        to, cover, cover_pitch = to - left * size, cover - left, pitch // size
+        to, covers, cover, cover_pitch = to - left * size, cover, cover - left, pitch // size
         last = _BEYOND if overruns else right - LANES
         while y < bottom:
             x, rows = left, 1
             if not overruns and last < left:
                 while x < right:
-                    x += write_one(sprite, x, y, 0, to + x * size, cover + x)
+                    x += write_one((sprite, x, y, 0), to + x * size, cover + x, covers)
             else:
                 while y + rows < bottom and same_strip(sprite, y, y + rows):
                     rows += 1
@@ -99,7 +100,7 @@ def fetch_loop(stage: Stage, covers: bool) -> Any:
                     x, row = min(x, last), 0  # a row's last vector overlaps the one before
                     while True:
                         at, covered = to + row * pitch + x * size, cover + row * cover_pitch + x
-                        done = write_vector(sprite, x, y, row, at, covered)
+                        done = write_vector((sprite, x, y, row), at, covered, covers)
                         row += 1
                         if row >= rows:
                             break
@@ -112,5 +113,5 @@ def fetch_loop(stage: Stage, covers: bool) -> Any:
 
 
 @functools.cache
-def fetcher(stage: Stage, covers: bool = False) -> Routine:
-    return Routine(fetch_loop(stage, covers))
+def fetcher(stage: Stage) -> Routine:
+    return Routine(fetch_loop(stage))

@@ -7,43 +7,35 @@ from inkblit.kernels.fetch.stage import LANES, Point, Sample, Stage, Traits
 from inkblit.kernels.records import FAR, IMAGE_BYTES, MAX_COLORS, MAX_SIDE, Image, Side
 from inkblit.lanes.expr import Int
 from inkblit.lanes.loads import either, fields, load, modulo, times
-from inkblit.lanes.records import Address, Flag, Int64
+from inkblit.lanes.records import Address, Flag, Int64, Word, size_of
 from inkblit.ops import clamp, maximum, minimum, where, within
 
 MAX_TILE_SIDE, MAX_MAP_SIDE = 1 << 16, 1 << 28
 Count = Annotated[int, 1, MAX_SIDE]
 
 
-class Bits(NamedTuple):
-    """A field of a map's entry: `length` bits from bit `shift` of the word at byte `offset`."""
-
-    shift: int = 0
-    length: int = 0
-    offset: int = 0
+Shift = Annotated[int, 0, 31]
+Offset = Annotated[int, 0, 255]
 
 
-ABSENT = Bits()
+class Entries(NamedTuple):
+    """How a map's entry is laid out. The tile's number is at the bottom of its first word."""
 
-
-@dataclass(frozen=True)
-class Entries:
-    """How a map's entry is laid out, in words of `size` bytes. A field that is left out is 0."""
-
-    size: int
-    tile: Bits
-    flip_x: Bits = ABSENT
-    flip_y: Bits = ABSENT
-    flip_diagonal: Bits = ABSENT
-    palette_offset: Bits = ABSENT
-    first_tile: int = 0
+    tile_mask: Word
+    first_tile: Side = 0
     """The number that means the first tile. Those below it, like those past the last, draw nothing."""
-
-    def read(self, entry: Int, field: Bits) -> Int:
-        return load(entry + field.offset, self.size) >> field.shift & (1 << field.length) - 1
+    flips_offset: Offset = 0
+    """In bytes, of the word that these three masks apply to."""
+    flip_x: Word = 0
+    flip_y: Word = 0
+    flip_diagonal: Word = 0
+    palette_offset: Offset = 0
+    palette_shift: Shift = 0
+    palette_mask: Word = 0
 
 
 class Grid(NamedTuple):
-    """Follows an `Image` whose rows are the map's entries, and whose `inner` is the tile set."""
+    """Follows an `Image` whose rows are the map's entries, and whose `inner` is the tile set. `Entries` follow."""
 
     origins: Address
     """For each tile, the `u` and then the `v` of its corner in the tile set, as uint32."""
@@ -68,7 +60,8 @@ class _Scroll(NamedTuple):
 @dataclass(frozen=True)
 class Tiled(Stage):
     tiles: Stage
-    entries: Entries
+    entry_size: int
+    """Bytes in each word of an entry."""
     by_shifts: bool
     """Whether a tile's sides are powers of two."""
     wide: bool
@@ -81,7 +74,11 @@ class Tiled(Stage):
         return self.tiles.traits._replace(holes=True, overruns=True, effort=self.tiles.traits.effort + 2, columns=256)
 
     def sample(self, image: Int, point: Point) -> Sample:
-        view, grid, entries = fields(Image, image), fields(Grid, image + IMAGE_BYTES), self.entries
+        view, grid, entries = (
+            fields(Image, image),
+            fields(Grid, image + IMAGE_BYTES),
+            fields(Entries, image + IMAGE_BYTES + size_of(Grid)),
+        )
         width, height = grid.tile_width, grid.tile_height
         if not (self.wide and point.lanes == LANES):
             point = point.at(point.u + point.across, point.v + point.row)
@@ -92,18 +89,21 @@ class Tiled(Stage):
         strip = (scroll_x, scroll_y, point.v - y) if point.lanes > 1 else ()
 
         entry = view.address + times(row, view.pitch) + times(column, view.step)
-        number = entries.read(entry, entries.tile) - entries.first_tile
+        word, flips, palette = (
+            load(entry + at, self.entry_size) for at in (0, entries.flips_offset, entries.palette_offset)
+        )
+        number = minimum(word & entries.tile_mask, FAR) - entries.first_tile
         present = in_x & in_y & (number >= 0) & (number < grid.tiles)
         origin = grid.origins + 8 * within(where(present, number, 0), 0, MAX_SIDE)
         u, v = (load(origin + offset, 4, (0, MAX_SIDE)) for offset in (0, 4))
 
         back = maximum(point.lanes - where(point.mirrored, x + 1, width - x), 0) if point.lanes > 1 else 0
         x = x + where(point.mirrored, back, -back)
-        flip_x, flip_y = entries.read(entry, entries.flip_x), entries.read(entry, entries.flip_y)
+        flip_x, flip_y = flips & entries.flip_x != 0, flips & entries.flip_y != 0
         x, y = where(flip_x, width - 1 - x, x), where(flip_y, height - 1 - y - point.row, y + point.row)
-        bank = point.bank + minimum(entries.read(entry, entries.palette_offset), MAX_COLORS)
+        bank = point.bank + minimum(palette >> entries.palette_shift & entries.palette_mask, MAX_COLORS)
         point = point._replace(mirrored=point.mirrored ^ flip_x, row=0, bank=bank)
-        diagonal = entries.read(entry, entries.flip_diagonal) & (width == height)
+        diagonal = (flips & entries.flip_diagonal != 0) & (width == height)
         found = self._in_tile(view.inner, point, (u, v), (x, y), diagonal)
         return found.only_where(present)._replace(back=back, strip=strip)
 

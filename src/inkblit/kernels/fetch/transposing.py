@@ -20,7 +20,7 @@ _BEYOND_CACHE = 2 << 20
 
 @functools.cache
 def transposer(size: int) -> Routine:
-    fetch_any = inlined(fetch_loop(Placed(Words(size, None)), False))
+    fetch_any = inlined(fetch_loop(Placed(Words(size, None))))
 
     @primitive()
     def transpose(builder: ir.IRBuilder, to: Value, pitch: Value, source: Value, step: Value) -> None:

@@ -99,6 +99,9 @@ class _Pool:
         self.usable = self.usable and not _numba_has_threads()
 
     def start(self) -> int:
+        """Returns the `Schedule` that uses its threads."""
+        if self.schedule or not self.usable:
+            return self.schedule
         # By default GNU OpenMP spins for milliseconds, which starves a game on a busy machine. It reads
         # this setting once, as it loads.
         unset = not {"GOMP_SPINCOUNT", "OMP_WAIT_POLICY"} & os.environ.keys()
@@ -143,7 +146,7 @@ def run(draw: Callable[[int], T], work: int, kind: Hashable, *, volatile: bool, 
     ledger = pool.ledgers.get(key) or pool.ledgers.setdefault(key, Ledger())
     if ledger.wants_threads(work, asleep) and lock.acquire(False):
         try:
-            together, start = pool.schedule or pool.start(), perf_counter()
+            together, start = pool.start(), perf_counter()
             # The workqueue layer aborts the process if two threads enter it at once, and any other thread might.
             if not (pool.is_workqueue and other_threads_exist.call()):
                 result = draw(together)

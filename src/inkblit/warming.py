@@ -1,0 +1,119 @@
+"""`warm`: compile ahead of time all that a program's draws may need."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from itertools import product
+from typing import Any, Unpack
+
+from inkblit import affine, arrays, surface  # noqa: F401  # these import all the routines that are `SHARED`
+from inkblit.drawing import shortcuts
+from inkblit.drawing.arguments import BlitOptions
+from inkblit.drawing.pipelines import shared
+from inkblit.drawing.raster import copier, kind_of
+from inkblit.drawing.views import FILTER, filtered
+from inkblit.engines import conversion, modes_like
+from inkblit.formats import ARGB8888, NAMED, Format, find_format, format_of_order
+from inkblit.formula.recipe import VARYING, Recipe, settle
+from inkblit.jit.compiling import SHARED, Compiled
+from inkblit.kernels.blend.rows import kernel_for
+from inkblit.kernels.blocks.gate import marking_gate
+from inkblit.kernels.blocks.storing import storer
+from inkblit.kernels.fetch.affine import Affine, Edge
+from inkblit.kernels.fetch.loading import Palette, Solid, Words
+from inkblit.kernels.fetch.loop import fetcher
+from inkblit.kernels.fetch.picking import Picked
+from inkblit.kernels.fetch.placing import Turned
+from inkblit.kernels.fetch.stage import Stage
+from inkblit.kernels.fetch.tiles import Tiled
+from inkblit.kernels.schedule.threads import POOL
+from inkblit.mode import Mode
+from inkblit.options import REQUIRED, Number, Pair
+
+Step = Callable[[], Compiled]
+
+
+def warm(
+    modes: Mode | str | Iterable[Mode | str] = "exact.over",
+    formats: Format | str | Iterable[Format | str] = "xrgb8888",
+    *,
+    src_formats: Iterable[Format | str] | None = None,
+    progress: Callable[[Sequence[Any]], Iterable[Any]] | None = None,
+    **options: Unpack[BlitOptions],
+) -> None:
+    """Compile, or load from the disk cache, all that drawing in `modes` on screens of `formats` may need.
+
+    `modes` may have patterns such as `"kirikiri.ps_*"`. Sources are taken to be `argb8888`, indexed or in one of
+    `formats`, unless `src_formats` says. `options` gives named choices that the draws will have, such as `dst_alpha`.
+    `progress` wraps the steps, as `tqdm` and `rich.progress.track` do, or as a loading screen's generator may.
+    """
+    chosen = [mode for each in ([modes] if isinstance(modes, Mode | str) else modes) for mode in modes_like(each)]
+    screens = [find_format(each) for each in ([formats] if isinstance(formats, Format | str) else formats)]
+    sources = [ARGB8888, *screens] if src_formats is None else list(map(find_format, src_formats))
+    recipes = [
+        recipe
+        for mode, screen in product(chosen, screens)
+        for source in {*sources, *[NAMED["xrgb8888"]] * (screen.bits == 16)}  # in which an opaque fill draws
+        for recipe in _recipes(mode, screen, source, dict(options))
+    ]
+    recipes += _conversions(screens, sources)
+    steps = [*(partial(_kernel, recipe) for recipe in dict.fromkeys(recipes)), *_routines({*sources, *screens})]
+    for step in progress(steps) if progress else steps:
+        step().load()
+    POOL.start()
+
+
+def _kernel(recipe: Recipe) -> Compiled:
+    return kernel_for(recipe, shortcuts.enabled).routine
+
+
+def _recipes(mode: Mode, screen: Format, source: Format, given: dict[str, Any]) -> Iterator[Recipe]:
+    """One of each set of recipes that share a kernel, with up to one `Plane`."""
+    numbers = [option for name, option in mode.options.items() if isinstance(option, Number) and name not in given]
+    given = given | {option.name: VARYING for option in numbers if option.default is REQUIRED}
+    settle(mode, screen, source, given)
+    optional = [option.name for option in numbers if option.name not in given]
+    keys: list[dict[str, int]] = [{}, {"key": 0}, {"dst_key": 0}, {"key": 0, "dst_key": 0}]
+    for varied, key, covered in product([[], optional, *([name] for name in optional)], keys, (False, True)):
+        with suppress(ValueError):  # a mode may refuse an option between some formats
+            recipe, _ = settle(mode, screen, source, given | key | dict.fromkeys(varied, VARYING), covered)
+            yield shared(recipe)
+            for option in recipe.free:
+                if not isinstance(option, Pair):
+                    yield shared(replace(recipe, planes=frozenset([option.name])))
+
+
+def _conversions(screens: list[Format], sources: list[Format]) -> Iterator[Recipe]:
+    outputs = [*screens, *sources, *(format_of_order(order, (3, 4)) for order in ("RGB", "RGBA"))]
+    narrowing = [*conversion.ROUNDINGS.values(), *(mode for _, mode in conversion.DITHERS.values())]
+    for to, source in product(outputs, {*screens, *sources}):
+        for mode in [conversion.COPY] if to == source else narrowing[: 4 if to.bits < source.bits else 1]:
+            yield settle(mode, to, source, {})[0]
+    for screen, covered in product({*screens, *sources}, (False, True)):
+        for source in {ARGB8888, *[NAMED["xrgb8888"]] * (screen.bits == 16)}:
+            yield shared(settle(conversion.FILL, screen, source, {"color": VARYING}, covered)[0])
+
+
+def _routines(formats: set[Format]) -> Iterator[Step]:
+    """Those that do not depend on the mode."""
+    stages: list[Stage] = [Solid(), Words(3, 3), *(Words(size, step) for size in (1, 4) for step in (0, None))]
+    turned: list[Stage] = []
+    packed = [(format, Words(format.bits // 8, format.bits // 8)) for format in formats]
+    for format, pixels in [*packed, (ARGB8888, Palette(Words(1, 1)))]:
+        tiled = [Tiled(pixels, 4, *shape) for shape in ((True, True), (False, True), (False, False))]
+        stages += pixels, *tiled, Picked(pixels, True), Picked(pixels, False)
+        crossed = [Tiled(pixels, 4, by_shifts, wide=False, per_line=False) for by_shifts in (True, False)]
+        for inner, name in product([pixels, *crossed], FILTER.values):
+            kind, filter = filtered(kind_of(format, inner), name)
+            stages += [Affine(kind.stage, edge, filter) for edge in (Edge if inner is pixels else [Edge.CLEAR])]
+            turned += [Turned(kind.stage, filter)] * (inner is pixels)
+    yield from (partial(copier, stage) for stage in dict.fromkeys(stages))
+    yield from (partial(fetcher, stage) for stage in dict.fromkeys(turned))
+    yield from (partial(marking_gate, format, keyed) for format in formats for keyed in (False, True))
+    yield partial(storer, 3, 4)
+    yield from (partial(_same, routine) for routine in SHARED)
+
+
+def _same(routine: Compiled) -> Compiled:
+    return routine
