@@ -7,7 +7,8 @@ trusted: each is checked against the codes that are left, and cut to the room th
 import numpy as np
 
 from inkblit.drawing.buffers import Pixels, address
-from inkblit.jit.compiling import Entry, inlined
+from inkblit.jit.compiling import Entry
+from inkblit.jit.inlining import inlined
 from inkblit.jit.memory import view
 
 _TRUNCATED = -1

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 import numba
 from numba.core.compiler_lock import global_compiler_lock
@@ -25,11 +25,6 @@ if hasattr(os, "register_at_fork"):  # a child must not inherit the lock from a 
         after_in_parent=global_compiler_lock.release,
         after_in_child=global_compiler_lock.release,
     )
-
-
-def inlined(function: F) -> F:
-    """A helper for compiled functions."""
-    return cast(F, numba.njit(function, no_cpython_wrapper=True, forceinline=True, **LEAF))
 
 
 def named(name: str) -> Callable[[F], F]:

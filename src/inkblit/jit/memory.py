@@ -6,7 +6,7 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from inkblit.jit.compiling import inlined
+from inkblit.jit.inlining import inlined
 from inkblit.jit.primitives import I8, I32, I64, POINTER, generic, on_stack, pack, primitive
 from inkblit.lanes.emit import Value, call_llvm
 from inkblit.lanes.records import layout, size_of
@@ -21,6 +21,8 @@ def store_at(builder: ir.IRBuilder, address: Value, value: Value, offset: int = 
 
 
 def _pointer(builder: ir.IRBuilder, address: Value, kind: ir.Type = I8, offset: int = 0) -> Value:
+    # A user's function may be optimised again after LLVM has made any part of this sum, even 0, into the pointer.
+    set.add(builder.function.attributes, "null_pointer_is_valid")
     return builder.inttoptr(builder.add(address, I64(offset)), kind.as_pointer())
 
 

@@ -6,7 +6,8 @@ thread can resize a window between that and the draw.
 
 import numpy as np
 
-from inkblit.jit.compiling import Entry, inlined
+from inkblit.jit.compiling import Entry
+from inkblit.jit.inlining import inlined
 from inkblit.jit.memory import call, read, stacked, view
 from inkblit.jit.objects import ask, equal, release
 from inkblit.kernels.blocks.direct import draw_box

@@ -1,6 +1,6 @@
 """Clipping and addresses, for compiled code."""
 
-from inkblit.jit.compiling import inlined
+from inkblit.jit.inlining import inlined
 from inkblit.kernels.records import Box, Image
 
 

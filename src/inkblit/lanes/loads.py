@@ -70,9 +70,11 @@ def _terms(x: Int) -> list[Int]:
 class Reader(Emitter):
     """Writes expressions that read memory. The input `lane` is each lane's number."""
 
-    def __init__(self, builder: ir.IRBuilder, inputs: dict[str, Value], count: int = 0, floor: int = 64) -> None:
+    def __init__(
+        self, builder: ir.IRBuilder, inputs: dict[str, Value], count: int = 0, floor: int = 64, native_bytes: int = 16
+    ) -> None:
         lanes = {"lane": ir.VectorType(_I32, count)(list(range(count)))} if count else {}
-        super().__init__(builder, inputs | lanes, count, floor)
+        super().__init__(builder, inputs | lanes, count, floor, native_bytes)
         self.scalars = Reader(builder, inputs) if count else self
 
     def value(self, x: Int, bits: int) -> Value:
@@ -82,7 +84,7 @@ class Reader(Emitter):
 
     def branch(self) -> "Reader":
         """For code that may not run, whose values the code after it must not use."""
-        inner = Reader(self.builder, self.inputs, self.count, self.floor)
+        inner = Reader(self.builder, self.inputs, self.count, self.floor, self.native_bytes)
         inner._written, inner.scalars._written = dict(self._written), dict(self.scalars._written)
         return inner
 
@@ -113,6 +115,8 @@ class Reader(Emitter):
         terms = _terms(x.args[0])
         base = self.scalars.value(sum(filter(is_uniform, terms)), 64)
         offsets = self.value(sum(term for term in terms if not is_uniform(term)), 32)
+        if x.detail == 4 and self.native_bytes >= 32:
+            return self._cpu.gather(base, offsets)
         wide = _I64 if x.detail == 8 else _I32
         extend = builder.sext if x.lo < 0 else builder.zext
         return self._by_lane(

@@ -12,8 +12,9 @@ from numba import types
 
 from inkblit.formula.program import Program, inputs
 from inkblit.formula.recipe import Recipe
-from inkblit.jit.compiling import inlined, named
+from inkblit.jit.compiling import named
 from inkblit.jit.embedding import Argument, Embedded, Site
+from inkblit.jit.inlining import inlined, write_call
 from inkblit.jit.memory import allocate, free, stack_bytes, stacked, store_at, view
 from inkblit.jit.primitives import I32, I64
 from inkblit.jit.stamp import STAMP
@@ -36,7 +37,7 @@ class Form(NamedTuple):
 def _embed(kind: str, forms: list[Form], leading: list[str], returns: Any, write: Callable[..., Value]) -> Embedded:
     """`write(site, recipe, numbers, *arguments)` gets the form that fits the call, and its checked numbers."""
 
-    def write_call(site: Site, arguments: Sequence[Argument]) -> Value:
+    def write_site(site: Site, arguments: Sequence[Argument]) -> Value:
         given = arguments[len(leading) :]
         form = next((form for form in forms if len(leading) + len(form.given) == len(arguments)), None)
         if form is None:
@@ -49,7 +50,7 @@ def _embed(kind: str, forms: list[Form], leading: list[str], returns: Any, write
         return write(site, form.recipe, numbers, *arguments[: len(leading)])
 
     facts = [(str(recipe.mode), Program(recipe).digest, *rest) for recipe, *rest in forms]
-    function = Embedded(f"{kind}_{hashlib.sha256(repr(facts).encode()).hexdigest()[:24]}", returns, write_call)
+    function = Embedded(f"{kind}_{hashlib.sha256(repr(facts).encode()).hexdigest()[:24]}", returns, write_site)
     function.numbers = forms[-1].given
     return function
 
@@ -90,10 +91,11 @@ def _is_ready(start: int, step: int, size: int, dst: int, dst_size: int, length:
 @functools.cache
 def _span_loop(recipe: Recipe) -> Callable[..., bool]:
     program, dst_size, src_size = Program(recipe), recipe.format.bits // 8, recipe.src_format.bits // 8
-    blend_rows = inlined(row_loop(program, "rows"))
+    loop = row_loop(program, "rows")
+    blend_rows = inlined(loop)
 
     # Users' caches may hold this symbol from another version, so its name has the version's stamp.
-    @named(f"span_{blend_rows.__qualname__}_{STAMP.hex()[:8]}")
+    @named(f"span_{loop.__qualname__}_{STAMP.hex()[:8]}")
     def blend_span(
         length: int, dst: int, dst_step: int, src: int, src_step: int, mask: int, mask_step: int, numbers: int
     ) -> bool:
@@ -135,9 +137,7 @@ def _write_span(
     values.append(stack_bytes(builder, max(places.values(), default=0) + 4))
     for slot, offset in places.items():
         store_at(builder, values[-1], builder.trunc(numbers[slot], I32), offset)
-    signature = types.boolean(*[types.int64] * len(values))
-    loop = context.compile_subroutine(builder, _span_loop(recipe), signature)
-    _, done = context.call_internal_no_propagate(builder, loop.fndesc, signature, values)
+    done = write_call(context, builder, _span_loop(recipe), [types.int64] * len(values), values)
     site.refuse(MemoryError("no memory to copy a row into"), builder.not_(done))
     return context.get_dummy_value()
 

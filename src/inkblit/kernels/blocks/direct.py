@@ -1,6 +1,6 @@
 """Hand a box of a sprite to its pipeline."""
 
-from inkblit.jit.compiling import inlined
+from inkblit.jit.inlining import inlined
 from inkblit.jit.memory import call, read, stacked
 from inkblit.kernels.geometry import address_of
 from inkblit.kernels.records import Box, Image, Piece, Pipeline, Sprite

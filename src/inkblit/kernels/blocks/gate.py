@@ -6,7 +6,8 @@ import numpy as np
 
 from inkblit.formats import Format
 from inkblit.formula.recipe import is_in_key
-from inkblit.jit.compiling import Routine, inlined, named
+from inkblit.jit.compiling import Routine, named
+from inkblit.jit.inlining import inlined
 from inkblit.jit.memory import copy_bytes, fill_bytes, read, scratch, view, write
 from inkblit.kernels.blocks.staging import rows_of
 from inkblit.kernels.records import BLOCK, PIECE_BYTES, ROWS_BYTES, Inputs, Piece, Rows

@@ -1,6 +1,7 @@
 """Draw a sprite whose source may be the destination's own memory, as if it had been copied first."""
 
-from inkblit.jit.compiling import Routine, inlined
+from inkblit.jit.compiling import Routine
+from inkblit.jit.inlining import inlined
 from inkblit.jit.memory import allocate, call, free, read, scratch, stacked
 from inkblit.kernels.blocks.direct import draw_box, piece_of
 from inkblit.kernels.blocks.staging import MARGIN, fetch_box

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from inkblit.jit.compiling import Routine, inlined
+from inkblit.jit.compiling import Routine
+from inkblit.jit.inlining import inlined
 from inkblit.jit.memory import read, view
 from inkblit.kernels.blocks.direct import draw_box
 from inkblit.kernels.geometry import clipped

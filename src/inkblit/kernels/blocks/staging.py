@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from inkblit.jit.compiling import Routine, inlined
+from inkblit.jit.compiling import Routine
+from inkblit.jit.inlining import inlined
 from inkblit.jit.memory import call, read, scratch, stacked, view, write
 from inkblit.kernels.blocks.direct import piece_of
 from inkblit.kernels.geometry import address_of

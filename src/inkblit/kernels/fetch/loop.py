@@ -11,7 +11,7 @@ from collections.abc import Callable
 from llvmlite import ir
 from numba import types
 
-from inkblit.jit.compiling import Routine, named
+from inkblit.jit.compiling import Routine, named, vector_bytes
 from inkblit.jit.memory import store_at
 from inkblit.jit.primitives import I8, I64, Primitive, primitive
 from inkblit.kernels.fetch.stage import LANES, Point, Sample, Stage
@@ -46,7 +46,8 @@ def _writer(sample: Sample, size: int, lanes: int, holes: bool) -> Primitive:
     @primitive(types.int64)
     def write(builder: ir.IRBuilder, at: list[Value], to: Value, cover: Value, covers: Value) -> Value:
         given = dict(zip(("sprite", "x", "y", "row"), at, strict=True))
-        reader = Reader(builder, given, lanes, 32 if gathers else 8 * size) if lanes > 1 else Reader(builder, given)
+        floor = 32 if gathers else 8 * size
+        reader = Reader(builder, given, lanes, floor, vector_bytes()) if lanes > 1 else Reader(builder, given)
         back = reader.scalars.value(sample.back, 64)
         places = builder.sub(to, builder.mul(back, I64(size))), builder.sub(cover, back), covers
         if is_uniform(sample.inside):  # a branch would save no gather, and would keep reads from being shared

@@ -4,7 +4,8 @@ import functools
 
 from llvmlite import ir
 
-from inkblit.jit.compiling import Routine, inlined, named
+from inkblit.jit.compiling import Routine, named
+from inkblit.jit.inlining import inlined
 from inkblit.jit.memory import load_at, prefetch_bytes, read, store_at
 from inkblit.jit.primitives import I64, primitive
 from inkblit.kernels.fetch.loading import Words

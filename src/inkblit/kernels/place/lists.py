@@ -7,7 +7,8 @@ import math
 
 import numpy as np
 
-from inkblit.jit.compiling import Entry, inlined
+from inkblit.jit.compiling import Entry
+from inkblit.jit.inlining import inlined
 from inkblit.jit.memory import view
 from inkblit.jit.objects import append, item, length, real, release
 

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from inkblit.jit.compiling import Entry, inlined
+from inkblit.jit.compiling import Entry
+from inkblit.jit.inlining import inlined
 from inkblit.jit.memory import read, view, write
 from inkblit.kernels.records import FRACTION_BITS, MATRIX_BYTES, Matrix
 

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from inkblit.jit.compiling import Entry, inlined
+from inkblit.jit.compiling import Entry
+from inkblit.jit.inlining import inlined
 from inkblit.jit.memory import read, view, write
 from inkblit.kernels.geometry import clipped
 from inkblit.kernels.place.table import Call, clip_of, cut, placed, row_of, whole, work_of

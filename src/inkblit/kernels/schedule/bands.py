@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit, prange
 
-from inkblit.jit.compiling import Routine, inlined
+from inkblit.jit.compiling import Routine
+from inkblit.jit.inlining import inlined
 from inkblit.jit.memory import call, claim, read, scratch, write
 from inkblit.kernels.blocks.direct import piece_of
 from inkblit.kernels.geometry import clipped

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from inkblit.jit.compiling import Routine, inlined
+from inkblit.jit.compiling import Routine
+from inkblit.jit.inlining import inlined
 from inkblit.jit.memory import call, fill_bytes, read, scratch, stacked
 from inkblit.jit.objects import release_gil, take_gil
 from inkblit.kernels.records import SPRITE_BYTES, Image, Sprite

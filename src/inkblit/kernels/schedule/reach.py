@@ -8,7 +8,7 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 
-from inkblit.jit.compiling import inlined
+from inkblit.jit.inlining import inlined
 from inkblit.jit.memory import fill_bytes, load_at, read, view
 from inkblit.jit.primitives import I1, I8, I64, primitive
 from inkblit.kernels.records import SPRITE_BYTES, Sprite
