@@ -3,7 +3,7 @@
 python tools/run.py inkblit ARGS    the inkblit command
 python tools/run.py python ARGS     Python, with inkblit and what the examples need
 python tools/run.py test [ARGS]     the tests
-python tools/run.py lint            ruff and mypy
+python tools/run.py lint            ruff, mypy and the layers' imports
 python tools/run.py package [HOW]   install the wheel (or: sdist, git) in a clean environment, and try it
 python tools/run.py bench [ARGS]    the benchmarks, which also need libpixman-1, libEGL and libGL
 """
@@ -19,11 +19,15 @@ ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts" if os.name == "nt" else "bin") / "python"
 
+LINT_IMPORTS = ["-c", "from importlinter.cli import lint_imports_command; lint_imports_command()"]
 TASKS = {
     "inkblit": ("", [["-m", "inkblit"]]),
     "python": ("[examples]", [[]]),
     "test": ("[test]", [["-m", "pytest", "-n", "auto"]]),
-    "lint": ("[lint,test]", [["-m", "ruff", "check"], ["-m", "ruff", "format", "--check"], ["-m", "mypy"]]),
+    "lint": (
+        "[lint,test]",
+        [["-m", "ruff", "check"], ["-m", "ruff", "format", "--check"], ["-m", "mypy"], LINT_IMPORTS],
+    ),
     "package": ("", [["tools/check_package.py"]]),
     "bench": ("[bench]", [["-m", "bench"]]),
 }

@@ -22,8 +22,8 @@ from inkblit.formats import ARGB8888, Format, find_format
 from inkblit.formula.recipe import settle
 from inkblit.kernels.blend.contiguous import blend_contiguous
 from inkblit.kernels.blend.rows import kernel_for
-from inkblit.kernels.entries import SMALL_WORK
 from inkblit.kernels.fetch.loading import Words
+from inkblit.kernels.schedule.jobs import SMALL_WORK
 from inkblit.mode import Mode
 from inkblit.options import whole_number
 

@@ -1,59 +1,6 @@
 """What a formula may use besides Python's operators. Each works on ints, NumPy arrays and traced values."""
 
-from typing import Any
-
-import numpy as np
-
-from inkblit.lanes import expr
-from inkblit.lanes.expr import Expr, Int
-from inkblit.lanes.integers import integers
+from inkblit.lanes.expr import Int
+from inkblit.lanes.ops import clamp, lookup, maximum, minimum, where, within
 
 __all__ = ["Int", "clamp", "lookup", "maximum", "minimum", "where", "within"]
-
-
-def _traced(*values: Int) -> bool:
-    return any(isinstance(value, Expr) for value in values)
-
-
-def _plain(value: Any) -> Int:
-    return value if isinstance(value, Expr) else integers(value) if np.ndim(value) else expr.whole(value)
-
-
-def minimum(x: Int, y: Int) -> Int:
-    return expr.least(_plain(x), _plain(y)) if _traced(x, y) else _plain(np.minimum(x, y))
-
-
-def maximum(x: Int, y: Int) -> Int:
-    return expr.greatest(_plain(x), _plain(y)) if _traced(x, y) else _plain(np.maximum(x, y))
-
-
-def clamp(x: Int, lo: Int, hi: Int) -> Int:
-    return minimum(maximum(x, lo), hi)
-
-
-def where(condition: Int, x: Int, y: Int) -> Int:
-    """`x` where `condition` is not zero, else `y`. Both are computed, so neither may divide by zero."""
-    if isinstance(condition, Expr):
-        return expr.select(condition, _plain(x), _plain(y))
-    if np.ndim(condition):
-        return _plain(np.where(condition, x, y))
-    return x if condition else y
-
-
-def within(x: Int, lo: int, hi: int) -> Int:
-    """`x`, with a promise about its range that allows narrower lanes. The NumPy reference checks it."""
-    if isinstance(x, Expr):
-        return expr.narrowed(x, lo, hi)
-    if np.size(x) and not lo <= np.min(x) <= np.max(x) <= hi:
-        raise AssertionError(f"values from {np.min(x)} to {np.max(x)} were promised to be in {lo}..{hi}")
-    return x
-
-
-def lookup(table: bytes, index: Int) -> Int:
-    if not isinstance(table, bytes):
-        raise TypeError(f"a table must be bytes, not {type(table).__name__}: use bytes(list_of_values)")
-    if not isinstance(index, Expr):
-        return _plain(np.frombuffer(table, np.uint8)[index])
-    if index.lo < 0 or index.hi >= len(table):
-        raise IndexError(f"an index in {index.lo}..{index.hi} can miss a table of {len(table)} bytes")
-    return expr.node("lookup", (index,), 0, 255, table)

@@ -9,7 +9,7 @@ import numba
 import pytest
 from llvmlite import binding, ir
 from numba import types
-from numba.core import caching
+from numba.core import caching, cgutils, codegen, compiler
 from numba.core.codegen import JitEngine
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
@@ -17,8 +17,11 @@ from numba.core.typing.templates import builtin_registry
 from numba.experimental import jitclass
 from numba.extending import intrinsic, overload, overload_method
 
+from inkblit.jit import inlining, primitives
+
 INT = (numba.int64,)
 CALLS = {
+    "numba.core.base:BaseContext.add_linking_libs": "self libs",
     "numba.core.base:BaseContext.call_internal_no_propagate": "self builder fndesc sig args",
     "numba.core.base:BaseContext.cast": "self builder val fromty toty",
     "numba.core.base:BaseContext.compile_subroutine": "self builder impl sig",
@@ -36,12 +39,15 @@ CALLS = {
     "numba.core.callconv:CPUCallConv.return_user_exc": "self builder exc exc_args",
     "numba.core.cgutils:alloca_once": "builder ty",
     "numba.core.cgutils:alloca_once_value": "builder value",
+    "numba.core.cgutils:for_range": "builder count",
     "numba.core.cgutils:get_or_insert_function": "module fnty name",
     "numba.core.cgutils:is_null": "builder val",
     "numba.core.cgutils:memset": "builder ptr size value",
     "numba.core.cgutils:pack_array": "builder values ty",
     "numba.core.cgutils:raw_memmove": "builder dst src count itemsize",
     "numba.core.cgutils:unpack_tuple": "builder tup count",
+    "numba.core.codegen:JITCodeLibrary": "codegen name",
+    "numba.core.compiler:compile_extra": "typingctx targetctx func args return_type flags locals library",
     "numba.core.pythonapi:PythonAPI.err_set_string": "self exctype msg",
     "numba.core.pythonapi:PythonAPI.err_write_unraisable": "self obj",
     "numba.core.pythonapi:PythonAPI.get_c_object": "self name",
@@ -93,6 +99,69 @@ def test_the_leaf_options_leave_out_wrappers_and_reference_counts():
     result = compiled(_nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True, forceinline=True)
     assert [function.name for function in result.library.get_defined_functions()] == [result.fndesc.llvm_func_name]
     assert not result.target_context.enable_nrt
+
+
+@pytest.mark.parametrize(
+    "name", ["no_compile", "no_cpython_wrapper", "no_cfunc_wrapper", "forceinline", "no_rewrites", "nrt", "error_model"]
+)
+def test_the_compiler_has_this_flag(name):
+    assert name in compiler.Flags.options
+
+
+def test_a_library_is_finished_in_the_three_steps_that_inlining_replaces(monkeypatch):
+    target = cpu_target.target_context.codegen()
+    library, module = codegen.JITCodeLibrary(target, "steps"), ir.Module()
+    steps = [
+        spy(monkeypatch, library, name)
+        for name in ("_optimize_functions", "_optimize_final_module", "_finalize_final_module")
+    ]
+    with global_compiler_lock:
+        library.add_ir_module(module)
+        library.finalize()
+    assert [len(calls) for calls in steps] == [1, 1, 1]
+    assert library._finalized is True
+    assert library._codegen._data_layout == str(target.target_data)
+
+
+def test_an_inlined_helper_gets_no_machine_code_and_leaves_no_call():
+    helper = inlining.inlined(double)
+    caller = numba.njit("int64(int64)")(lambda x: helper(x))
+    assert caller(21) == 42
+    library = inlining._compiled(double, INT).library
+    assert not library.get_pointer_to_function(next(library.get_defined_functions()).name)
+    result = caller.overloads[INT]
+    assert " call " not in str(result.library.get_function(result.fndesc.llvm_func_name))
+
+
+def test_star_arguments_reach_an_intrinsic_as_one_tuple():
+    @intrinsic
+    def last(typing, *kinds):
+        def write(context, builder, signature, arguments):
+            assert len(arguments) == 1
+            return cgutils.unpack_tuple(builder, arguments[0])[-1]
+
+        return kinds[-1](types.StarArgTuple.from_types(kinds)), write
+
+    assert numba.njit(lambda x: last(x, x + 1))(41) == 42
+
+
+def test_an_intrinsic_can_prefer_literals():
+    @primitives.generic
+    def known(typing, kind):
+        return types.int64(kind), lambda *_: primitives.I64(kind.literal_value)
+
+    assert numba.njit(lambda: known(42))() == 42
+
+
+def test_a_loop_has_an_index_and_an_array_is_a_tuple():
+    @primitives.primitive(types.UniTuple(types.int64, 2))
+    def with_last_index(builder, pair):
+        last = primitives.on_stack(builder, primitives.I64)
+        with primitives.repeat(builder, 5) as loop:
+            builder.store(loop.index, last)
+        return primitives.pack(builder, [pair[1], builder.load(last)])
+
+    assert numba.njit(lambda: with_last_index((True, numba.int8(-3))))() == (-3, 4)
 
 
 def test_the_calling_convention_starts_with_two_outputs():

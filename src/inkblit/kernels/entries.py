@@ -14,10 +14,7 @@ from inkblit.kernels.blocks.direct import draw_box
 from inkblit.kernels.place.lists import place_of
 from inkblit.kernels.place.table import area_box, placed, whole, work_of
 from inkblit.kernels.records import CHECK_BYTES, Check, Image
-from inkblit.kernels.schedule.jobs import Schedule
-
-SMALL_WORK = 100_000
-"""Below this many pixels, neither threads nor letting go of the GIL are worth a thought."""
+from inkblit.kernels.schedule.jobs import SMALL_WORK, Schedule
 
 DONE, NO_MEMORY, DECLINED, LARGE = 0, -1, -2, -3
 """After the last two, nothing has been drawn."""

@@ -7,8 +7,8 @@ from llvmlite import ir
 
 from inkblit.lanes.emit import Emitter, Value, shuffle, splat
 from inkblit.lanes.expr import Expr, Int, bounds, node, variable
+from inkblit.lanes.ops import where
 from inkblit.lanes.records import layout
-from inkblit.ops import where
 
 R = TypeVar("R")
 

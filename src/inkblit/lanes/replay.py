@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
-from inkblit import ops
+from inkblit.lanes import ops
 from inkblit.lanes.expr import Expr, Int, bounds, narrowed, walk
 from inkblit.lanes.integers import integers
 

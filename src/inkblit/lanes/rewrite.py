@@ -7,9 +7,9 @@ from contextlib import suppress
 import numpy as np
 
 from inkblit.lanes.expr import Expr, Int, bounds, fits, narrowed, node, same
+from inkblit.lanes.ops import lookup, where
 from inkblit.lanes.replay import rewritten, true_bounds
 from inkblit.lanes.sums import Sum, as_lerp
-from inkblit.ops import lookup, where
 
 
 def _high(x: Int, y: Int) -> Int:

@@ -11,6 +11,8 @@ from inkblit.kernels.schedule.bands import Job
 from inkblit.kernels.schedule.reach import GROUP, MAX_BANDS, measure_reach
 from inkblit.lanes.records import Address, Flag, Word
 
+SMALL_WORK = 100_000
+"""Below this many pixels, neither threads nor letting go of the GIL are worth a thought."""
 CHUNK = 1 << 14
 """Sprites in a job, so that every band finds their reach in cache."""
 _REACH_BYTES = 2 * CHUNK

@@ -17,9 +17,8 @@ import numba
 
 from inkblit.jit.interrupts import uninterrupted
 from inkblit.jit.objects import other_threads_exist
-from inkblit.kernels.entries import SMALL_WORK
 from inkblit.kernels.schedule.bands import draw_bands, draw_in_parallel
-from inkblit.kernels.schedule.jobs import Schedule, run_jobs
+from inkblit.kernels.schedule.jobs import SMALL_WORK, Schedule, run_jobs
 from inkblit.lanes.records import lasting
 
 T = TypeVar("T")
