@@ -7,7 +7,7 @@ from typing import Any, Unpack
 import numpy as np
 
 from inkblit.drawing import shortcuts
-from inkblit.drawing.arguments import BlitOptions, Integer
+from inkblit.drawing.arguments import Integer, ModeOptions
 from inkblit.drawing.buffers import Pixels, address, check_writable, format_of, overlap, packed_array, same_view
 from inkblit.drawing.columns import split
 from inkblit.drawing.converting import layer
@@ -39,7 +39,7 @@ def blend(
     format: Format | str | None = None,
     src_format: Format | str | None = None,
     out: Pixels | None = None,
-    **options: Unpack[BlitOptions],
+    **options: Unpack[ModeOptions],
 ) -> Pixels:
     """Blend `src` onto `dst`, and return the result in a new array or in `out`, which may be `dst`.
 

@@ -55,6 +55,7 @@ class Format:
 
     @cached_property
     def colors(self) -> tuple[Field, ...]:
+        """The `(shift, bits)` of red, green and blue."""
         return tuple(Field.of(mask) for mask in (self.red, self.green, self.blue))
 
     @cached_property
@@ -64,18 +65,22 @@ class Format:
 
     @property
     def masks(self) -> tuple[int, int, int, int]:
+        """`(red, green, blue, alpha)`"""
         return self.red, self.green, self.blue, self.alpha
 
     @property
     def color_mask(self) -> int:
+        """The bits of red, green and blue."""
         return self.red | self.green | self.blue
 
     @property
     def spare_mask(self) -> int:
+        """The bits that no field has."""
         return ((1 << self.bits) - 1) & ~(self.color_mask | self.alpha)
 
     @cached_property
     def dtype(self) -> np.dtype[np.unsignedinteger]:
+        """uint16 or uint32."""
         return np.dtype(f"u{self.bits // 8}")
 
     @cached_property

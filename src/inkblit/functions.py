@@ -1,27 +1,39 @@
 """`pixel_function` and `span_function`: any mode, inside the caller's own `@njit` loop."""
 
 from functools import partial
-from typing import Any
+from typing import Any, Protocol, Unpack
 
 from inkblit.arrays import usual_src_format
+from inkblit.drawing.arguments import Array, Integer, ModeOptions
 from inkblit.engines import find_mode
 from inkblit.formats import Format, find_format
 from inkblit.formula.recipe import VARYING, settle
-from inkblit.jit.embedding import Embedded
 from inkblit.kernels.blend.embedded import Form, pixel_blender, span_blender
 from inkblit.mode import Mode
 from inkblit.options import REQUIRED, Number, whole_number
 
 
+class PixelFunction(Protocol):
+    numbers: tuple[str, ...]
+
+    def __call__(self, dst: Integer, src: Integer, /, *numbers: Integer) -> int: ...
+
+
+class SpanFunction(Protocol):
+    numbers: tuple[str, ...]
+
+    def __call__(self, dst_row: Array, src_row: Array | None, /, *mask_and_numbers: Array | Integer) -> None: ...
+
+
 def pixel_function(
-    mode: Mode | str, format: Format | str, *, src_format: Format | str | None = None, **fixed: Any
-) -> Embedded:
+    mode: Mode | str, format: Format | str, *, src_format: Format | str | None = None, **fixed: Unpack[ModeOptions]
+) -> PixelFunction:
     """`f(dst, src, *numbers) -> pixel`, for compiled code or plain Python.
 
     `numbers` are the mode's numeric options that are not `fixed`, in the order of `mode.options`, and may
     change on every call. `f.numbers` names them. Those with defaults may be left off the end.
     """
-    function = pixel_blender(_forms(mode, format, src_format, fixed, False))
+    function = pixel_blender(_forms(mode, format, src_format, dict(fixed), False))
     function.recreate = partial(pixel_function, mode, format, src_format=src_format, **fixed)
     return function
 
@@ -32,14 +44,14 @@ def span_function(
     *,
     src_format: Format | str | None = None,
     masked: bool = False,
-    **fixed: Any,
-) -> Embedded:
+    **fixed: Unpack[ModeOptions],
+) -> SpanFunction:
     """`f(dst_row, src_row, *numbers)`, in place and in vectors, with `numbers` as for `pixel_function`.
 
     Rows are one-dimensional arrays of equal length; `src_row` may be `None` if the mode reads no source.
     If `masked`, it is `f(dst_row, src_row, mask_row, *numbers)`, and a zero byte leaves its pixel alone.
     """
-    function = span_blender(_forms(mode, format, src_format, fixed, bool(whole_number("masked", masked, 0, 1))))
+    function = span_blender(_forms(mode, format, src_format, dict(fixed), bool(whole_number("masked", masked, 0, 1))))
     function.recreate = partial(span_function, mode, format, src_format=src_format, masked=masked, **fixed)
     return function
 

@@ -5,6 +5,9 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+import numpy as np
+from numpy.typing import NDArray
+
 from inkblit.formats import Format
 from inkblit.options import Option
 from inkblit.pixel import Float, Paint
@@ -35,11 +38,15 @@ class Mode:
     """One way to blend. It is accepted wherever its name is, and equals that name."""
 
     name: str
+    """Such as `"kirikiri.alpha"`."""
     formula: Formula
     """`formula(d, s, **options)`, from two `Pixel`s to a `Paint`."""
     options: Mapping[str, Option]
+    """Its own options by name, each of which prints its range and default."""
     description: str
+    """What it does."""
     evidence: str
+    """What its rounding is known from."""
     depths: Depths | None = eight_bits
     """`None` leaves both pixels, alpha too, at the depths of their own formats."""
     reads_source: bool = True
@@ -75,7 +82,8 @@ class Mode:
         return f"<Mode {self.name}>"
 
 
-IdealLike = Mode | str | Callable[[Float, Float, Float], Float]
+_Reals = NDArray[np.float64]
+IdealLike = Mode | str | Callable[[_Reals, _Reals, _Reals], _Reals | float]
 """How a user gives an ideal: as the mode that has it, or as `f(d, s, a)` on real numbers from 0 to 255."""
 
 

@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Iterable
-from typing import IO, TYPE_CHECKING, Any, Literal, Unpack
+from typing import IO, TYPE_CHECKING, Any, Literal, TypeVar, Unpack, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
@@ -45,6 +45,8 @@ if TYPE_CHECKING:
     import pygame
     from PIL import Image
 
+B = TypeVar("B", bound=Buffer)
+ByteOrder = Literal["little", "big"]
 Rounding = Literal["truncate", "nearest"]
 Dither = Literal["bayer", "psx"] | None
 
@@ -268,15 +270,35 @@ class Surface(Source):
 
     # Output
 
+    @overload
     def tobytes(
         self,
         format: Format | str | None = None,
         *,
-        byteorder: Literal["little", "big"] = "little",
+        byteorder: ByteOrder = "little",
+        out: None = None,
+        rounding: Rounding = "truncate",
+        dither: Dither = None,
+    ) -> bytes: ...
+    @overload
+    def tobytes(
+        self,
+        format: Format | str | None = None,
+        *,
+        byteorder: ByteOrder = "little",
+        out: B,
+        rounding: Rounding = "truncate",
+        dither: Dither = None,
+    ) -> B: ...
+    def tobytes(
+        self,
+        format: Format | str | None = None,
+        *,
+        byteorder: ByteOrder = "little",
         out: Buffer | None = None,
         rounding: Rounding = "truncate",
         dither: Dither = None,
-    ) -> Any:
+    ) -> Buffer:
         """The rows as words of `format`, in `"little"` or `"big"` byte order, with no padding.
 
         Returns `bytes`, or fills and returns `out`: any writable buffer of exactly that size.

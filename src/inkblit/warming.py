@@ -1,6 +1,6 @@
 """`warm`: compile ahead of time all that a program's draws may need."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -9,7 +9,7 @@ from typing import Any, Unpack
 
 from inkblit import affine, arrays, surface  # noqa: F401  # these import all the routines that are `SHARED`
 from inkblit.drawing import shortcuts
-from inkblit.drawing.arguments import BlitOptions
+from inkblit.drawing.arguments import BlitOptions, Progress
 from inkblit.drawing.pipelines import shared
 from inkblit.drawing.raster import copier, kind_of
 from inkblit.drawing.views import FILTER, filtered
@@ -39,7 +39,7 @@ def warm(
     formats: Format | str | Iterable[Format | str] = "xrgb8888",
     *,
     src_formats: Iterable[Format | str] | None = None,
-    progress: Callable[[Sequence[Any]], Iterable[Any]] | None = None,
+    progress: Progress | None = None,
     **options: Unpack[BlitOptions],
 ) -> None:
     """Compile, or load from the disk cache, all that drawing in `modes` on screens of `formats` may need.
@@ -58,7 +58,8 @@ def warm(
         for recipe in _recipes(mode, screen, source, dict(options))
     ]
     recipes += _conversions(screens, sources)
-    steps = [*(partial(_kernel, recipe) for recipe in dict.fromkeys(recipes)), *_routines({*sources, *screens})]
+    steps: list[Step] = [partial(_kernel, recipe) for recipe in dict.fromkeys(recipes)]
+    steps += _routines({*sources, *screens})
     for step in progress(steps) if progress else steps:
         step().load()
     POOL.start()

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 
 from inkblit.accuracy.inputs import sample, sweep
-from inkblit.accuracy.subject import Function, Progress, Subject, name_of, run, subject, tracked
+from inkblit.accuracy.subject import Function, Subject, name_of, run, subject, tracked
 from inkblit.accuracy.words import gaps, meaningful_bits, named_fields, value
 from inkblit.arrays import blend
+from inkblit.drawing.arguments import ModeOptions, Progress
 from inkblit.drawing.buffers import Pixels
 from inkblit.engines import find_mode
 from inkblit.formats import Field, Format
@@ -46,16 +47,20 @@ class Comparison:
     function: str
     subject: str
     covers: str
+    """What was tried, in words."""
     pixels: int
     mismatches: int
     max_difference: int
     counterexample: Counterexample | None
+    """The first pixel that differed, with its `dst`, `src`, `expected` and `got`."""
     depends_on_layout: bool
     """Whether some pixel's result changed with the length or alignment of its row."""
     hint: str
+    """A likely cause of the difference, or nothing."""
 
     @property
     def equal(self) -> bool:
+        """Whether no pixel differed."""
         return not self.mismatches
 
     def __bool__(self) -> bool:
@@ -109,7 +114,7 @@ def compare(
     src_format: Format | str | None = None,
     alpha: bool = True,
     progress: Progress | None = None,
-    **options: Any,
+    **options: Unpack[ModeOptions],
 ) -> Comparison:
     """Run `function(dst, src)` against a mode: on every input of a channel, a sample, and rows of many layouts.
 
@@ -117,7 +122,7 @@ def compare(
     It may also be another mode. Spare bits are not compared, and with `alpha=False` nor is alpha.
     """
     mode = find_mode(mode)
-    of = subject(mode, format, src_format, options)
+    of = subject(mode, format, src_format, dict(options))
     name, function = _as_function(function, of)
     mask = meaningful_bits(mode, of.format) & ~(0 if alpha else of.format.alpha)
     score, theirs, inputs = _Score(of, mask), replace(of, function=function), sweep(of)

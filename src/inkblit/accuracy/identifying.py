@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
@@ -11,9 +11,10 @@ from inkblit.accuracy.candidates import tinted, untinted, with_fitted_color
 from inkblit.accuracy.evidence import Evidence, Trials, distinct
 from inkblit.accuracy.frames import Frame, Picture, check_shapes, frame
 from inkblit.accuracy.matches import Match, Matches
-from inkblit.accuracy.subject import Progress, tracked
+from inkblit.accuracy.subject import tracked
 from inkblit.accuracy.words import meaningful_bits
 from inkblit.arrays import usual_src_format
+from inkblit.drawing.arguments import ModeOptions, Progress
 from inkblit.formats import Format, find_format
 from inkblit.mode import Mode
 
@@ -37,14 +38,14 @@ def identify(
     src_format: Format | str | None = None,
     modes: Mode | str | Iterable[Mode | str] | None = None,
     progress: Progress | None = None,
-    **known: Any,
+    **known: Unpack[ModeOptions],
 ) -> Matches:
     """Find the modes and options that turn `dst` and `src` into `result`: arrays, surfaces, images or files.
 
     `modes` limits the search to names, patterns such as `"kirikiri.*"` and modes of your own. Options that
     you give are taken as known, and leave only the modes that have them.
     """
-    candidates = _candidates(modes, known)
+    candidates = _candidates(modes, dict(known))
     back = frame("dst", dst, format)
     after = frame("result", result, back.format)
     if src_format is None and isinstance(src, np.ndarray) and src.dtype == back.format.dtype:
@@ -66,7 +67,7 @@ def identify(
     cases = [(mode, evidence(mode)) for mode in candidates]
     found = []
     for search, with_alpha in _attempts(back, after):
-        matches = _search(cases, search, known, with_alpha, progress)
+        matches = _search(cases, search, dict(known), with_alpha, progress)
         if matches.fits:
             return matches
         found.append(matches)

@@ -10,6 +10,8 @@ from inkblit.mode import Mode
 
 @dataclass(frozen=True)
 class Match:
+    """A `mode` and its `options`, which `blend` takes as they are."""
+
     mode: Mode
     options: dict[str, Any]
     matching: float
@@ -23,6 +25,7 @@ class Matches(list[Match]):
     """Best first. After those that fit come the nearest that do not."""
 
     alpha_compared = True
+    """False if the pictures were opaque, so that only colour was compared."""
 
     @property
     def best(self) -> list[Match]:

@@ -2,16 +2,17 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple, Unpack
 
 import numpy as np
 
 from inkblit.accuracy import traits
 from inkblit.accuracy.inputs import Slab, sweep
-from inkblit.accuracy.subject import Function, Progress, tracked
+from inkblit.accuracy.subject import Function, tracked
 from inkblit.accuracy.tally import HALF, tally
 from inkblit.accuracy.words import COLORS, value
 from inkblit.accuracy.yardstick import Yardstick, yardstick
+from inkblit.drawing.arguments import ModeOptions, Progress
 from inkblit.formats import Format
 from inkblit.mode import IdealLike, Mode
 
@@ -35,7 +36,7 @@ class Worst(NamedTuple):
 
 @dataclass(frozen=True)
 class Report:
-    """A level is 1/255 of white in every format. A step is one value of the destination's field."""
+    """From `measure`. A level is 1/255 of white in every format. A step is one value of the destination's field."""
 
     subject: str
     covers: str
@@ -43,16 +44,25 @@ class Report:
     inputs: int
     """How many inputs of one channel were tried, without those whose ideal is undefined."""
     max_error: float
+    """In levels."""
     bias: float
+    """The mean error in levels, with its sign."""
     wrong_share: float
+    """The share of results that are not the nearest value."""
     max_steps: int
     """The furthest that a result is from the nearest value."""
     worst: Worst
+    """An input with the largest error."""
     exact_at_alpha_0: bool | None
+    """Whether a clear source always gives the nearest value."""
     exact_at_alpha_255: bool | None
+    """Whether a solid source does."""
     neutral: str | None
+    """The colour that ideally changes nothing."""
     neutral_exact: bool | None
+    """Whether it does change nothing."""
     drift: float
+    """The largest error in levels when one source is blended again and again."""
 
     def __str__(self) -> str:
         def verdict(exact: bool | None) -> str:
@@ -86,7 +96,7 @@ def measure(
     format: Format | str | None = None,
     src_format: Format | str | None = None,
     progress: Progress | None = None,
-    **options: Any,
+    **options: Unpack[ModeOptions],
 ) -> Report:
     """Compare a mode with its ideal on every destination, source and source alpha of a channel.
 
@@ -94,7 +104,7 @@ def measure(
     for, or `f(d, s, a)` on NumPy arrays of real numbers from 0 to 255. A mode's source is `argb8888` on any
     screen but a console's, unless `src_format` says, so that `format` shows what a 16-bit screen loses.
     """
-    stick = yardstick(mode, ideal, format, src_format, options)
+    stick = yardstick(mode, ideal, format, src_format, dict(options))
     inputs = sweep(stick.of)
     count, wrong, total, max_steps, max_error, worst_at = 0, 0, 0.0, 0, -1.0, (0, 0)
     for step in tracked(inputs.steps, progress):

@@ -3,16 +3,17 @@
 from __future__ import annotations  # Matplotlib is optional
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
 from inkblit.accuracy.frames import Picture, check_shapes, frame, widened
 from inkblit.accuracy.inputs import solid, sweep
 from inkblit.accuracy.measuring import percent
-from inkblit.accuracy.subject import Function, Progress, tracked
+from inkblit.accuracy.subject import Function, tracked
 from inkblit.accuracy.words import gaps, named_fields, value
 from inkblit.accuracy.yardstick import Yardstick, yardstick
+from inkblit.drawing.arguments import ModeOptions, Progress
 from inkblit.formats import Format
 from inkblit.mode import IdealLike, Mode
 from inkblit.options import whole_number
@@ -64,11 +65,11 @@ def heat_map(
     format: Format | str | None = None,
     src_format: Format | str | None = None,
     progress: Progress | None = None,
-    **options: Any,
+    **options: Unpack[ModeOptions],
 ) -> Figure:
     """Red's error over destination and source, at one source `alpha` or as the mean over all. Else as `measure`."""
     figure, axes = _figure()
-    stick = yardstick(mode, ideal, format, src_format, options)
+    stick = yardstick(mode, ideal, format, src_format, dict(options))
     shape = 1 << stick.of.src_format.depths[RED], 1 << stick.of.format.depths[RED]
     totals, counts = np.zeros((2, shape[0] * shape[1]))
     for d, s, errors in _errors(stick, (RED,), alpha, progress):
@@ -94,11 +95,11 @@ def histogram(
     format: Format | str | None = None,
     src_format: Format | str | None = None,
     progress: Progress | None = None,
-    **options: Any,
+    **options: Unpack[ModeOptions],
 ) -> Figure:
     """How the errors that `measure` sums up are spread."""
     figure, axes = _figure()
-    stick, middle = yardstick(mode, ideal, format, src_format, options), 256 * _BINS_A_LEVEL
+    stick, middle = yardstick(mode, ideal, format, src_format, dict(options)), 256 * _BINS_A_LEVEL
     counts = np.zeros(2 * middle + 1)
     for _, _, errors in _errors(stick, stick.channels, None, progress):
         bins = np.rint(errors.clip(-256, 256) * _BINS_A_LEVEL).astype(int) + middle

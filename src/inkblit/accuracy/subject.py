@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from inkblit.accuracy.words import is_console
 from inkblit.arrays import blend, usual_src_format
+from inkblit.drawing.arguments import Progress
 from inkblit.drawing.buffers import Pixels
 from inkblit.formats import ARGB8888, Format, find_format
 from inkblit.formula.recipe import settle
@@ -17,9 +19,7 @@ from inkblit.options import Color
 
 T = TypeVar("T")
 
-Function = Callable[[Pixels, Pixels], Any]
-Progress = Callable[[Sequence[Any]], Iterable[Any]]
-"""Wraps the steps of a long run, as `tqdm` and `rich.progress.track` do."""
+Function = Callable[[Pixels, Pixels], ArrayLike | None]
 
 
 def tracked(steps: Sequence[T], progress: Progress | None) -> Iterable[T]:

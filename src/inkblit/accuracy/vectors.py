@@ -4,12 +4,13 @@ import os
 import zipfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal, Unpack
 
 import numpy as np
 
 from inkblit.accuracy.inputs import sample, sweep
-from inkblit.accuracy.subject import Progress, Subject, subject, tracked
+from inkblit.accuracy.subject import Subject, subject, tracked
+from inkblit.drawing.arguments import ModeOptions, Progress
 from inkblit.drawing.buffers import Pixels
 from inkblit.engines import find_mode
 from inkblit.formats import Format
@@ -32,13 +33,13 @@ def export(
     format: Format | str | None = None,
     src_format: Format | str | None = None,
     progress: Progress | None = None,
-    **options: Any,
+    **options: Unpack[ModeOptions],
 ) -> int:
     """Write `count` seeded vectors, or with `"all"` the sweep that `measure` makes. Returns how many.
 
     The name's ending picks the type: `.npz`, `.csv`, or `.hex` or `.mem` for Verilog's `$readmemh`.
     """
-    path, of = Path(path), subject(find_mode(mode), format, src_format, options)
+    path, of = Path(path), subject(find_mode(mode), format, src_format, dict(options))
     total, parts, inputs = _inputs(of, count)
 
     def rows() -> Iterator[tuple[Pixels, Pixels, Pixels]]:

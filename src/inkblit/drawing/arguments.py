@@ -1,13 +1,15 @@
 """The types of what callers give. pygame's Rect, FRect, Vector2 and Color fit them, without pygame being needed."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, Literal, Protocol, TypeAlias, TypedDict
+from typing import Any, Literal, Protocol, TypeAlias, TypedDict, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from inkblit.drawing.planes import Plane
 from inkblit.drawing.source import Source
+
+T = TypeVar("T")
 
 Integer: TypeAlias = int | np.integer[Any]
 Real: TypeAlias = float | np.integer[Any] | np.floating[Any]
@@ -31,6 +33,12 @@ class PygameSurface(Protocol):
     def mustlock(self) -> bool: ...
 
 
+class Progress(Protocol):
+    """Wraps the steps of a long run, as `tqdm` and `rich.progress.track` do."""
+
+    def __call__(self, steps: Sequence[T], /) -> Iterable[T]: ...
+
+
 Picture: TypeAlias = Source | PygameSurface
 PointLike: TypeAlias = Numbers | Array
 """`(x, y)`, or a rectangle, for its corner."""
@@ -47,29 +55,17 @@ _Number: TypeAlias = Integer | Plane | Iterable[Integer]
 _Color: TypeAlias = ColorLike | Plane | Iterable[ColorLike]
 
 
-class Options(TypedDict, total=False):
-    """What a draw takes with every mode, and then the built-in modes' own. `blits` takes most for each sprite."""
+class _ModeOptions(TypedDict, total=False):
+    """The keys, which every mode takes, and the built-in modes' own. `color` is apart, as `fill` has its own."""
 
     key: KeyLike
     dst_key: KeyLike
-    palette_offset: Integer | Iterable[Integer]
-    mask: Array | None
-    priority_plane: Array | None
-    priority: Integer | Iterable[Integer]
-    write_priority: bool
-    angle: Real | Iterable[Real]
-    scale: Real | Iterable[Real]
-    scale_x: Real | Iterable[Real]
-    scale_y: Real | Iterable[Real]
-    origin: Literal["center"] | PointLike | Iterable[PointLike | Literal["center"]]
-    filter: Filter
-
     opacity: _Number
     tint: _Color
     dst_alpha: Literal["ignore", "keep", "straight", "premultiplied"]
     transparent: bool
     transparency: _Number
-    mask_mode: str
+    mask_mode: Literal["multiply", "blend", "replace", "rgb_only", "alpha_only", "add", "subtract", "average", "invert"]
     weights: Sequence[Integer]
     level: _Number
     eva: _Number
@@ -83,5 +79,27 @@ class Options(TypedDict, total=False):
     blue: _Number
 
 
-class BlitOptions(Options, total=False):
+class ModeOptions(_ModeOptions, total=False):
+    """What a blend takes where there is no surface."""
+
     color: _Color | None
+
+
+class Options(_ModeOptions, total=False):
+    """What a draw takes. `blits` takes most for each sprite."""
+
+    palette_offset: Integer | Iterable[Integer]
+    mask: Array | None
+    priority_plane: Array | None
+    priority: Integer | Iterable[Integer]
+    write_priority: bool
+    angle: Real | Iterable[Real]
+    scale: Real | Iterable[Real]
+    scale_x: Real | Iterable[Real]
+    scale_y: Real | Iterable[Real]
+    origin: Literal["center"] | PointLike | Iterable[PointLike | Literal["center"]]
+    filter: Filter
+
+
+class BlitOptions(Options, ModeOptions):
+    pass

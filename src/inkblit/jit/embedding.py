@@ -94,7 +94,7 @@ class Embedded(Tracked):
 
     numbers: tuple[str, ...]
     """The names of the numbers that a call takes after its pixels."""
-    recreate: Callable[[], "Embedded"]
+    recreate: Callable[[], object]
 
     @uninterrupted()
     def __init__(self, name: str, returns: Any, write: Callable[[Site, Sequence[Argument]], Value]) -> None:
