@@ -23,13 +23,13 @@ if TYPE_CHECKING:
 
 # Names load on first use, so that the command line can answer without importing Numba.
 _HOMES = {
+    "Surface": "surface",
+    "Batch": "batch",
+    "Tilemap": "tilemap",
+    "Affine": "affine",
+    "Plane": "drawing.planes",
     "Format": "formats",
     "Mode": "mode",
-    "Surface": "surface",
-    "Affine": "affine",
-    "Batch": "batch",
-    "Plane": "drawing.planes",
-    "Tilemap": "tilemap",
     "pixel_function": "functions",
     "span_function": "functions",
     "blend": "arrays",

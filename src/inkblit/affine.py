@@ -4,9 +4,8 @@ import math
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from inkblit.drawing.arguments import Filter, Picture, PointLike
+from inkblit.drawing.arguments import Filter, MatrixLike, Picture, PointLike
 from inkblit.drawing.buffers import Pixels, address
 from inkblit.drawing.raster import Raster
 from inkblit.drawing.source import source_of
@@ -34,7 +33,7 @@ class Affine(View):
     def __init__(
         self,
         src: Picture,
-        matrix: ArrayLike,
+        matrix: MatrixLike,
         size: PointLike,
         *,
         wrap: bool = False,
@@ -66,7 +65,7 @@ class Affine(View):
         return self._matrix
 
     @matrix.setter
-    def matrix(self, matrix: ArrayLike) -> None:
+    def matrix(self, matrix: MatrixLike) -> None:
         values, real, lines = np.array(matrix), self._bits == REAL, self._fixed.shape
         if values.dtype.kind not in ("iuf" if real else "iu") or values.shape not in ((2, 3), lines):
             raise ValueError(

@@ -15,6 +15,7 @@ from inkblit.drawing.arguments import (
     Buffer,
     ColorLike,
     KeyLike,
+    MaybeNone,
     Options,
     Pairs,
     Picture,
@@ -129,8 +130,8 @@ class Surface(Source):
         return pixels
 
     @property
-    def palette(self) -> Pixels | None:
-        """An indexed surface's `0xAARRGGBB` colours. Edit them in place, or assign others."""
+    def palette(self) -> Pixels | MaybeNone:
+        """An indexed surface's `0xAARRGGBB` colours, or else `None`. Edit them in place, or assign others."""
         return self._raster.palette
 
     @palette.setter

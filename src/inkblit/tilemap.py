@@ -67,7 +67,7 @@ class Tilemap(View):
         map: ArrayLike,
         size: PointLike | None = None,
         *,
-        scroll: ArrayLike = (0, 0),
+        scroll: PointLike | ArrayLike = (0, 0),
         wrap: bool = True,
         flip_x: ArrayLike = False,
         flip_y: ArrayLike = False,
@@ -118,7 +118,7 @@ class Tilemap(View):
         return self._scroll.T
 
     @scroll.setter
-    def scroll(self, scroll: ArrayLike) -> None:
+    def scroll(self, scroll: PointLike | ArrayLike) -> None:
         if isinstance(scroll, tuple) and len(scroll) == 2 and all(type(n) is int and abs(n) < 1 << 62 for n in scroll):
             self._scroll[0], self._scroll[1] = scroll  # the usual case, every frame
             return

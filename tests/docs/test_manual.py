@@ -26,6 +26,13 @@ def blocks(page, language):
     }
 
 
+def program_of(page):
+    program = ""
+    for lines_before, code in blocks(page, "python").items():
+        program += "\n" * (lines_before - program.count("\n")) + code  # so a traceback gives the page's line
+    return program
+
+
 def commands(page):
     lines = "".join(blocks(page, "sh").values()).replace("\\\n", " ").splitlines()
     return [shlex.split(line, comments=True) for line in lines if line.startswith("inkblit ")]
@@ -62,10 +69,7 @@ def folder(tmp_path):
 
 @each_page(lambda page: blocks(page, "python") or commands(page))
 def test_examples_run(page, folder):
-    program = ""
-    for lines_before, code in blocks(page, "python").items():
-        program += "\n" * (lines_before - program.count("\n")) + code  # so a traceback gives the page's line
-    run_python(program, folder, SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy")
+    run_python(program_of(page), folder, SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy")
     for command in commands(page):
         result = subprocess.run([sys.executable, "-m", *command], cwd=folder, capture_output=True, text=True)
         assert result.returncode == 0, f"{shlex.join(command)}\n{result.stderr}"

@@ -14,6 +14,8 @@ T = TypeVar("T")
 Integer: TypeAlias = int | np.integer[Any]
 Real: TypeAlias = float | np.integer[Any] | np.floating[Any]
 Array: TypeAlias = NDArray[Any]
+MaybeNone: TypeAlias = Any
+"""As in typeshed: `None` is possible, but the caller knows when, and need not check for it."""
 
 
 class Numbers(Protocol):
@@ -48,6 +50,7 @@ ColorLike: TypeAlias = Integer | str | Numbers | Array
 """`(r, g, b)`, `(r, g, b, a)`, a name such as `"navy"` or `"#ff8000"`, or `0xAARRGGBB`."""
 KeyLike: TypeAlias = Integer | str | Numbers | Array | None
 """A packed pixel or a palette index, a range `[low, high]` of them, or a colour as a tuple or a name."""
+MatrixLike: TypeAlias = Array | Sequence[Array | Sequence[Real | Sequence[Real]]]
 Pairs: TypeAlias = Iterable[tuple[Picture, PointLike] | tuple[Picture, PointLike, RectLike | None]]
 Filter: TypeAlias = Literal["nearest", "linear"]
 
