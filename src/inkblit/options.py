@@ -120,6 +120,7 @@ class Choice:
 Option = Number | Choice
 
 OPACITY = Number("opacity", 0, 255, 255)
+TINT = Color("tint", default=0xFFFFFFFF)
 
 
 def _default_text(option: Option) -> str:

@@ -90,8 +90,8 @@ def with_fitted_color(trials: Trials, evidence: Evidence) -> Trials:
     alpha = trials.varied[trials.tints[0]] >> 24
 
     def colored(rgb: Any) -> Trials:
-        options = dict(zip(COLORS, rgb, strict=True)) | {"color": alpha << 24 | rgb[0] << 16 | rgb[1] << 8 | rgb[2]}
-        return replace(trials, varied=trials.varied | {name: options[name] for name in trials.tints})
+        bytes_, word = dict(zip(COLORS, rgb, strict=True)), alpha << 24 | rgb[0] << 16 | rgb[1] << 8 | rgb[2]
+        return replace(trials, varied=trials.varied | {name: bytes_.get(name, word) for name in trials.tints})
 
     def excess(rgb: Any) -> Any:
         """How many more results are too high than too low, which a few stray pixels cannot sway."""

@@ -27,7 +27,7 @@ class Yardstick:
     def channels(self) -> tuple[int, ...]:
         """One channel stands for all three where they are certain to be treated alike."""
         of, mode = self.of, self.of.mode
-        if not mode or of.function or "color" in of.options:
+        if not mode or of.function or of.options.keys() & {"color", "tint"}:
             return (0, 1, 2)
         recipe, _ = settle(mode, of.format, of.src_format, of.options)
         alike = mode.mixes_colors or is_channelwise(recipe, inputs(recipe))

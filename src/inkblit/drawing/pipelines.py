@@ -17,7 +17,7 @@ from inkblit.kernels.fetch.placing import Turned
 from inkblit.kernels.fetch.stage import LANES, Stage
 from inkblit.kernels.records import Pipeline
 from inkblit.lanes.records import lasting
-from inkblit.options import REQUIRED, Number, Pair
+from inkblit.options import REQUIRED, TINT, Number, Pair
 
 
 class Route(NamedTuple):
@@ -49,9 +49,10 @@ def shared(recipe: Recipe) -> Recipe:
     mode, names = recipe.mode, {option.name for option in recipe.free}
     numbers = [option for option in mode.options.values() if isinstance(option, Number)]
     optional = {option.name for option in numbers if option.default not in (REQUIRED, None)}
-    is_rare = "dst_key" in names or recipe.keyed + recipe.covered + bool(recipe.planes) > 1
-    if is_rare or len(names & optional) > 1:
-        names |= optional
+    is_tinted = TINT.name in names
+    is_rare = "dst_key" in names or recipe.keyed + recipe.covered + bool(recipe.planes) + is_tinted > 1
+    if is_rare or is_tinted or len(names & optional) > 1:
+        names |= optional - {TINT.name}  # which costs too much to give to a draw that lacks it
     if is_rare:
         names |= {"dst_key"} if mode.keyed_formula else {"key", "dst_key"}
     keys = [Pair(name, 0, (1 << f.bits) - 1) for name, f in (("key", recipe.src_format), ("dst_key", recipe.format))]

@@ -8,7 +8,7 @@ from typing import Any
 from inkblit.engines import consoles, directdraw, exact, kirikiri, mmf2, pillow, pixman, pygame, sphere
 from inkblit.formats import ARGB8888
 from inkblit.mode import Ideal, IdealLike, Mode
-from inkblit.options import REQUIRED
+from inkblit.options import REQUIRED, Color
 from inkblit.pixel import Float, Real
 from inkblit.support.messages import unknown
 
@@ -74,12 +74,13 @@ def find_ideal(ideal: IdealLike, offered: Collection[str]) -> Ideal:
 
 
 def real_options(options: dict[str, Any], channel: int) -> dict[str, Any]:
-    """An ideal gets `color` as a `Real`."""
-    word = options.get("color")
-    if not isinstance(word, int):
-        return options
-    alpha, *colors = (byte / 255 for byte in word.to_bytes(4))
-    return options | {"color": Real(tuple(colors), alpha, channel, ARGB8888)}
+    """An ideal gets a colour as a `Real`."""
+
+    def real(color: Any) -> Real:
+        alpha, *colors = (byte / 255 for byte in Color().check(color)[0].to_bytes(4))
+        return Real(tuple(colors), alpha, channel, ARGB8888)
+
+    return options | {name: real(options[name]) for name in ("color", "tint") if options.get(name) is not None}
 
 
 def _pickled(mode: Mode) -> tuple[Any, ...]:

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from inkblit.engines import directdraw, exact
+from inkblit.engines import directdraw
+from inkblit.engines.exact_layers import Layer
 from inkblit.mode import Formula, Mode
 from inkblit.ops import Int, clamp
 from inkblit.options import Color
@@ -21,7 +22,7 @@ def _byte(d: Pixel, s: Pixel) -> Int:
     """The source's colour in 8 bits, premultiplied if the destination is."""
     if s.format.premultiplied == d.format.premultiplied:
         return s.at(8)
-    return exact.reweighted(s.widened(), d.format.premultiplied, 255)
+    return Layer.of(s.widened()).reweighted(d.format.premultiplied, 255)
 
 
 def _truncate(d: Pixel, s: Pixel) -> Paint:
@@ -62,7 +63,7 @@ SWAP_BYTES = _mode("swap", _swap_bytes, reads_source=False)
 FILL = Mode("fill", _fill, {"color": Color()}, "", "", depths=None, reads_source=False)
 ROUNDINGS = {
     "truncate": _mode("convert", lambda d, s: _truncate(d, s)._replace(spare=0)),
-    "nearest": _mode("convert", lambda d, s: exact.copy(d, s)._replace(spare=0)),
+    "nearest": _mode("convert", lambda d, s: Layer.of(s).copied_to(d)._replace(spare=0)),
 }
 DITHERS: dict[str, tuple[Matrix, Mode]] = {
     "bayer": (((0, 8, 2, 10), (12, 4, 14, 6), (3, 11, 1, 9), (15, 7, 13, 5)), _dither(_ordered)),

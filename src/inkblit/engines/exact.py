@@ -6,46 +6,19 @@ no pixel is divided before the one rounding.
 """
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 from inkblit import ops
 from inkblit.engines import ideals
+from inkblit.engines.exact_layers import Layer, source
 from inkblit.engines.ratio import ONE, TWO, ZERO, Ratio, maximum, minimum, where
 from inkblit.mode import Engine
 from inkblit.ops import Int
-from inkblit.options import OPACITY
+from inkblit.options import OPACITY, TINT
 from inkblit.pixel import Float, Paint, Pixel, Real
 
 ENGINE = Engine("exact", "Defined by the W3C formulas, and tested against rational arithmetic.")
 
 Blend = Callable[[Ratio, Ratio, Ratio, Ratio], Ratio]
-
-
-class _Layer(NamedTuple):
-    color: Ratio
-    alpha: Ratio
-    premultiplied: bool
-
-    @property
-    def white(self) -> Ratio:
-        return self.alpha if self.premultiplied else ONE
-
-    @property
-    def weight(self) -> Ratio:
-        """What the colour still has to be multiplied by."""
-        return ONE if self.premultiplied else self.alpha
-
-
-def _layer(pixel: Pixel) -> _Layer:
-    return _Layer(Ratio(pixel.c, pixel.max), Ratio(pixel.a, pixel.a_max), pixel.format.premultiplied)
-
-
-def _faded(layer: _Layer, opacity: Int) -> _Layer:
-    def scale(value: Ratio) -> Ratio:
-        return Ratio((value * Ratio(opacity, 255)).nearest(255), 255)
-
-    color = scale(layer.color) if layer.premultiplied else layer.color
-    return _Layer(color, scale(layer.alpha), layer.premultiplied)
 
 
 def _store(d: Pixel, color: Ratio, divisor: Ratio, valid: bool) -> Int:
@@ -56,8 +29,8 @@ def _store(d: Pixel, color: Ratio, divisor: Ratio, valid: bool) -> Int:
 
 
 def _add_mode(name: str, description: str, blend: Blend, real: ideals.Blend) -> None:
-    def formula(d: Pixel, s: Pixel, opacity: Int) -> Paint:
-        back, front = _layer(d), _faded(_layer(s), opacity)
+    def formula(d: Pixel, s: Pixel, opacity: Int, tint: Pixel) -> Paint:
+        back, front = Layer.of(d), source(s, opacity, tint)
         blended = blend(back.color, front.color, back.white, front.white)
         mixed = front.color + back.weight * (blended - front.color * back.white)
         color = front.weight * mixed + back.color * (back.weight * (ONE - front.alpha))
@@ -70,10 +43,11 @@ def _add_mode(name: str, description: str, blend: Blend, real: ideals.Blend) -> 
         # On an opaque pixel, straight alpha 0 gives the destination without being told to.
         return Paint(c, a, where=(straight and d.opaque) or front.alpha.top != 0)
 
-    def ideal(d: Real, s: Real, opacity: int) -> Float:
-        return (ideals.premultiplied if s.format.premultiplied else ideals.by_alpha)(real)(d, s, opacity)
+    def ideal(d: Real, s: Real, opacity: int, tint: Real) -> Float:
+        composite = ideals.premultiplied if s.format.premultiplied else ideals.by_alpha
+        return composite(real)(d, ideals.tinted(s, tint), opacity)
 
-    ENGINE.add(name, description, formula, OPACITY, depths=None, ideal=ideal)
+    ENGINE.add(name, description, formula, OPACITY, TINT, depths=None, ideal=ideal)
 
 
 def _overlay(d: Ratio, s: Ratio, D: Ratio, S: Ratio) -> Ratio:
@@ -101,21 +75,14 @@ _add_mode("difference", "The distance between the two.", lambda d, s, D, S: abs(
 _add_mode("exclusion", "A softer difference.", lambda d, s, D, S: d * S + s * D - TWO * (d * s), ideals.exclusion)
 
 
-def reweighted(s: Pixel, premultiplied: bool, levels: int) -> Int:
-    """The nearest of `levels` to the colour of `s`, premultiplied or straight as asked."""
-    color, alpha, already = _layer(s)
-    if already and not premultiplied:
-        return ops.where(s.a == 0, 0, ops.minimum(color.nearest(levels, alpha), levels))
-    return (color * alpha if premultiplied and not already else color).nearest(levels)
-
-
-def _ideal_copy(d: Real, s: Real) -> Float:
+def _ideal_copy(d: Real, s: Real, tint: Real) -> Float:
+    s = ideals.tinted(s, tint)
     if s.format.premultiplied == d.format.premultiplied:
         return s.c
     return ideals.straight(s) if s.format.premultiplied else s.c * s.a
 
 
-@ENGINE.mode(depths=None, ideal=_ideal_copy)
-def copy(d: Pixel, s: Pixel) -> Paint:
+@ENGINE.mode(TINT, depths=None, ideal=_ideal_copy)
+def copy(d: Pixel, s: Pixel, tint: Pixel) -> Paint:
     """Replace the pixel with the nearest one that the format has."""
-    return Paint(reweighted(s, d.format.premultiplied, d.max), Ratio(s.a, s.a_max).nearest(d.a_max))
+    return Layer.of(s).tinted(tint).copied_to(d)

@@ -92,6 +92,14 @@ def by_opacity(blend: Blend) -> Ideal:
     return lambda d, s, opacity: mix(d.c, blend(d.c, s.c), opacity / 255)
 
 
+def tinted(s: Real, tint: Real) -> Real:
+    if tint.colors == (1, 1, 1) and tint.a == 1:
+        return s
+    weight = tint.a if s.format.premultiplied else 1
+    colors = tuple(color * (share * weight) for color, share in zip(s.colors, tint.colors, strict=True))
+    return s._replace(colors=colors, a=s.a * tint.a)
+
+
 def straight(s: Real) -> Float:
     """The colour of a premultiplied pixel, which a clear one does not have."""
     return np.where(s.a == 0, np.nan, divide(s.c, s.a))

@@ -99,6 +99,15 @@ def _round_triple_product(x: Expr) -> Int | None:
     return step(end, byte * (255 - weight)) if lo >= 0 and hi <= 255 * 255 else None
 
 
+def _round_scaled_byte(x: Expr) -> Int | None:
+    """A byte times a product of two more, rounded once: divide by 255 twice."""
+    match x.op, x.args:
+        case "div", (Expr(op="add", args=(Expr(op="mul", args=(byte, scale)), int(32512))), int(65025)):
+            if fits(byte, 8) and fits(scale, 16) and bounds(scale)[1] <= 255 * 255:
+                return (_nearest_255th(byte, scale) + 127) // 255
+    return None
+
+
 def _step_by_255ths(x: Expr) -> Int | None:
     """`(255 * d + 255 * s - d * s + 127) // 255` is `d + (s * (255 - d) + 127) // 255`."""
     if x.op != "div" or not same(x.args[1], 255) or not fits(x, 8) or (total := Sum(x.args[0])).constant != 127:
@@ -180,6 +189,7 @@ RULES: tuple[Callable[[Expr], Int | None], ...] = (
     _step_between_bytes,
     _weigh_bytes,
     _round_triple_product,
+    _round_scaled_byte,
     _step_by_255ths,
     _scale_by_an_option,
     _take_high_half,
