@@ -80,7 +80,8 @@ def real_options(options: dict[str, Any], channel: int) -> dict[str, Any]:
         alpha, *colors = (byte / 255 for byte in Color().check(color)[0].to_bytes(4))
         return Real(tuple(colors), alpha, channel, ARGB8888)
 
-    return options | {name: real(options[name]) for name in ("color", "tint") if options.get(name) is not None}
+    colors = [name for name in ("color", "tint") if not isinstance(options.get(name), Real | None)]
+    return options | {name: real(options[name]) for name in colors}
 
 
 def _pickled(mode: Mode) -> tuple[Any, ...]:
