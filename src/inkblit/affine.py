@@ -11,7 +11,7 @@ from inkblit.drawing.raster import Raster
 from inkblit.drawing.source import source_of
 from inkblit.drawing.views import FILTER, View, ViewRaster, filled_size, filtered
 from inkblit.kernels.fetch import affine
-from inkblit.kernels.fetch.affine import Edge
+from inkblit.kernels.fetch.affine import MAX_REPEATED_SIDE, Edge
 from inkblit.kernels.place.matrices import OFFSET_BITS, REAL, STEP_BITS, fill_matrices
 from inkblit.kernels.place.turning import NEARLY_RIGHT
 from inkblit.kernels.records import FRACTION_BITS, Image
@@ -87,7 +87,8 @@ class Affine(View):
         return source._for_affine() if isinstance(source, Tilemap) else source._raster
 
     def _build(self, inner: Raster) -> ViewRaster:
-        filled_size("src", self._picture)
+        if max(filled_size("src", self._picture)) > MAX_REPEATED_SIDE and self._wrap:
+            raise ValueError(f"a source that repeats is past the limit of {MAX_REPEATED_SIDE} a side")
         by_masks = inner.width.bit_count() == inner.height.bit_count() == 1 and not isinstance(inner, ViewRaster)
         edge = Edge.CLEAR if not self._wrap else Edge.REPEAT_BY_MASK if by_masks else Edge.REPEAT
         kind, filter = filtered(inner.kind, self._filter)

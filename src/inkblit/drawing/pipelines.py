@@ -106,6 +106,8 @@ def _stages(route: Route, skips_clear: bool, whole: bool = False) -> Pipeline:
         pipeline = pipeline._replace(
             fetch=fetch.address, size=traits.size, slack=LANES * traits.overruns, holes=holes, copies=in_place
         )
+    if fetches and traits.flat and not (route.gated or recipe.planes) and lies_in_rows(route.target):
+        pipeline = pipeline._replace(flat=True)
     if route.gated:
         marker = marking_gate(recipe.src_format, recipe.keyed and not traits.keyed) if route.marks else gate
         pipeline = pipeline._replace(gate=marker.address)

@@ -3,15 +3,14 @@
 from array import array
 from collections.abc import Hashable, Sequence
 from functools import partial
-from typing import Any
 
 import numpy as np
 
+from inkblit.drawing.binding import BoundPlanes
 from inkblit.drawing.buffers import Pixels, address
 from inkblit.drawing.geometry import Rect
-from inkblit.drawing.planes import GATES, BoundPlane, check_written, identity
 from inkblit.drawing.raster import Kind, Raster
-from inkblit.drawing.settings import MIRRORED, OVERLAPS, TURNED, Settings, number_option, settings_for
+from inkblit.drawing.settings import MIRRORED, OVERLAPS, TURNED, Settings, settings_for
 from inkblit.drawing.source import Source, source_of
 from inkblit.drawing.sprites import Sprites
 from inkblit.kernels.entries import DECLINED, NO_MEMORY, draw_table
@@ -30,7 +29,7 @@ class Plan:
         self.target, self._target_at, self._count = target, target.as_target.at, sum(map(len, calls))
         self._table = np.empty(self._count * SPRITE_BYTES, np.uint8)
         self._rasters: dict[Source, Raster] = {}
-        self._planes: dict[tuple[Any, ...], BoundPlane] = {}
+        self._planes = BoundPlanes(target)
         self._kept: list[object] = [calls]
         self._pace: Hashable = None
         self._work, self._overlaps, first = 0, False, 0
@@ -38,8 +37,7 @@ class Plan:
             self._add(call, first)
             first += len(call)
         rasters = self._rasters.values()
-        if self._planes:
-            check_written(self._planes.values(), rasters)
+        self._planes.check_against(rasters)
         self._checked = array("q", [raster.at for raster in rasters if raster.image.source_checks] + [0])
         self._seen = [(source, source._last) for source in self._rasters]
         self._volatile = target.volatile or any(raster.volatile for raster in rasters)
@@ -94,9 +92,7 @@ class Plan:
         _, columns, planes = call.options
         rows = np.array([settings.inputs.memory for settings in each], np.uint32)
         if planes:
-            places = [self._plane(name, call, each[0]) if name in planes else 0 for name in (*GATES, *each[0].planes)]
-            self._kept.append(addresses := array("q", places))
-            rows[:, 1], rows[:, 0] = divmod(addresses.buffer_info()[0], 1 << 32)
+            rows[:, :2] = self._planes.add(planes, each[0])
         if call.which is not None:
             rows = rows.take(call.which, 0)
         elif columns:
@@ -104,14 +100,6 @@ class Plan:
         for name, column in columns.items():
             rows[:, each[0].offsets[name] // 4] = column
         return rows
-
-    def _plane(self, name: str, call: Sprites, settings: Settings) -> int:
-        values, option = call.options.planes[name], number_option(call.mode, name)
-        written = name == "priority_plane" and bool(settings.marks)
-        key = (*identity(values), option, written)
-        if key not in self._planes:
-            self._planes[key] = BoundPlane(name, values, self.target, option, written)
-        return self._planes[key].at
 
     @property
     def lasting(self) -> bool:
@@ -123,8 +111,7 @@ class Plan:
 
     def draw(self) -> bool:
         """Returns False, having drawn nothing, if pygame has changed a Surface since the plan was made."""
-        for plane in self._planes.values():
-            plane.refresh()
+        self._planes.refresh()
         checked, table = self._checked.buffer_info()[0], address(self._table)
         draw = partial(draw_table.loaded(), self._target_at, checked, table, self._count, self._work)
         (status,) = threads.run(draw, self._work, self._pace, volatile=self._volatile, in_order=self._overlaps)

@@ -4,7 +4,7 @@ import copy
 import functools
 import itertools
 import operator
-from typing import Any, Literal, NamedTuple, Self
+from typing import Any, Literal, Self
 
 from inkblit.drawing import shortcuts
 from inkblit.drawing.buffers import Pixels, address, check_writable, overlap
@@ -71,7 +71,7 @@ class Raster:
         **extras: int,
     ) -> None:
         self.pixels, self.format, self.palette, self._keeps = pixels, format, palette, keeps
-        image, words = describe(pixels)
+        image, words = describe(address(pixels), pixels.shape, pixels.strides, pixels.itemsize)
         if palette is None:
             self._publish(kind_of(format, words, defaults), image._replace(**extras) if extras else image)
         else:
@@ -122,22 +122,17 @@ class Raster:
         return Packed(in_rows(self.image, stage, written=True))
 
 
-class _Layout(NamedTuple):
-    image: Image
-    words: Words
-
-
 _words = functools.cache(Words)
 
 
-def describe(array: Pixels) -> _Layout:
-    (height, width, *channels), (pitch, step, *_) = array.shape, array.strides
-    size = channels[0] if channels else array.itemsize
+def describe(at: int, shape: tuple[int, ...], strides: tuple[int, ...], itemsize: int) -> tuple[Image, Words]:
+    (height, width, *channels), (pitch, step, *_) = shape, strides
+    size = channels[0] if channels else itemsize
     step = step if width > 1 else size
     if max(width, height) > MAX_SIDE or abs(step) * LANES >= MAX_GATHER:
         raise ValueError(f"{width}x{height} pixels, {step} bytes apart, is past the limit of {MAX_SIDE} a side")
     words = _words(size, step if step in (0, size) else None)
-    return _Layout(Image(width, height, address(array), pitch, step, size + (size == 3), 0, 0, width, height), words)
+    return Image(width, height, at, pitch, step, size + (size == 3), 0, 0, width, height), words
 
 
 def lies_in_rows(stage: Stage) -> bool:

@@ -4,15 +4,20 @@ from functools import partial
 from typing import Any
 
 from inkblit.drawing import shortcuts
-from inkblit.drawing.columns import SINGLE_TYPES
+from inkblit.drawing.binding import BoundPlanes
+from inkblit.drawing.buffers import Pixels
+from inkblit.drawing.columns import SINGLE_TYPES, split
 from inkblit.drawing.geometry import Rect
 from inkblit.drawing.plan import check_memory, draw_calls
 from inkblit.drawing.poses import POSE_OPTIONS
-from inkblit.drawing.settings import remembered
+from inkblit.drawing.raster import Raster
+from inkblit.drawing.settings import Settings, remembered
 from inkblit.drawing.source import FOLLOWED, Source, source_of
 from inkblit.drawing.sprites import one_sprite
+from inkblit.engines import find_mode
 from inkblit.kernels.entries import LARGE, draw_one
 from inkblit.kernels.schedule import threads
+from inkblit.lanes.records import Packed
 from inkblit.mode import Mode
 
 
@@ -27,25 +32,41 @@ def are_plain(options: dict[str, Any]) -> bool:
 
 def blit(onto: Source, picture: Any, position: Any, mode: Mode | str, area: Any, options: dict[str, Any]) -> Rect:
     """Every line before the compiled call shows in a small blit's time."""
-    target = onto._last
-    if shortcuts.enabled and target.pixels.flags.writeable and (not options or are_plain(options)):
+    target, singles, planes = onto._last, options, None
+    inline = shortcuts.enabled and target.pixels.flags.writeable
+    if options and not are_plain(options) and (inline := inline and POSE_OPTIONS.isdisjoint(options)):
+        singles, _, planes = split(find_mode(mode), options, None)
+    if inline:
         source = (picture if isinstance(picture, Source) else FOLLOWED.get(id(picture)) or source_of(picture))._last
-        settings = remembered(mode, target.kind, source.kind, True, **options)
+        settings = remembered(mode, target.kind, source.kind, True, **singles)
         serial, overlaps = source.last_target
         overlaps = overlaps if serial == target.serial else source.reads(target)
         pipeline = settings.pipelines[settings.flips | overlaps] or settings.pipeline(settings.flips | overlaps)
-        at, part = target.as_target.at, 0 if area is None else id(area)
-        drawn: Rect = draw_one.call(at, source.at, pipeline, settings.inputs.at, id(position), part, 0)
+        at, inputs, part = target.as_target.at, settings.inputs, 0 if area is None else id(area)
+        if planes:
+            inputs, _kept = _with_planes(planes, settings, onto._target(), source)
+        drawn: Rect = draw_one.call(at, source.at, pipeline, inputs.at, id(position), part, 0)
         if drawn[0] >= 0:
             return drawn
         if drawn[0] == LARGE:
-            draw = partial(draw_one.call, at, source.at, pipeline, settings.inputs.at, id(position), part)
+            draw = partial(draw_one.call, at, source.at, pipeline, inputs.at, id(position), part)
             volatile = target.volatile or source.volatile
             drawn = threads.run(draw, drawn[1], settings.pace, volatile=volatile, in_order=overlaps)
         check_memory(drawn[0])
         if drawn[0] >= 0:
             return drawn
     return draw_calls(onto, [one_sprite(picture, position, mode, area, options)]).first_rect
+
+
+def _with_planes(
+    arrays: dict[str, Pixels], settings: Settings, target: Raster, source: Raster
+) -> tuple[Packed, object]:
+    """The draw's inputs, and what they point to."""
+    planes = BoundPlanes(target)
+    inputs = Packed(words=(*planes.add(arrays, settings), *settings.inputs.memory[2:]))
+    planes.check_against([source])
+    planes.refresh()
+    return inputs, planes
 
 
 def with_flips(options: Any, flip_x: Any, flip_y: Any) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from inkblit.jit.inlining import inlined
 from inkblit.jit.primitives import I8, I32, I64, POINTER, generic, on_stack, pack, primitive
 from inkblit.lanes.emit import Value, call_llvm
 from inkblit.lanes.records import layout, size_of
+from inkblit.lanes.vectors import ask_for_line
 
 
 def load_at(builder: ir.IRBuilder, address: Value, kind: ir.Type, offset: int = 0) -> Value:
@@ -134,13 +135,6 @@ def allocate(builder: ir.IRBuilder, size: Value) -> Value:
 @primitive()
 def free(builder: ir.IRBuilder, address: Value) -> None:
     call_llvm(builder, "free", ir.VoidType(), _pointer(builder, address))
-
-
-def ask_for_line(builder: ir.IRBuilder, address: Value, offset: int = 0) -> None:
-    """Ask for a line to be cached. Any address will do: it never faults."""
-    for_reading, every_level, data = I32(0), I32(3), I32(1)
-    line = _pointer(builder, address, I8, offset)
-    call_llvm(builder, "llvm.prefetch.p0", ir.VoidType(), line, for_reading, every_level, data)
 
 
 prefetch = primitive()(ask_for_line)

@@ -126,6 +126,8 @@ class Pipeline(NamedTuple):
     """Pixels that `fetch` may write beyond either end of a row."""
     columns: Word = BLOCK
     """In a block, at most."""
+    flat: Flag = 0
+    """Whether one fetched row serves for all."""
     holes: Flag = 0
     """Whether `fetch` also writes a cover."""
     copies: Flag = 0

@@ -5,10 +5,12 @@ from typing import Any, TypeVar
 
 from llvmlite import ir
 
-from inkblit.lanes.emit import Emitter, Value, shuffle, splat
+from inkblit.lanes.emit import Emitter
 from inkblit.lanes.expr import Expr, Int, bounds, node, variable
 from inkblit.lanes.ops import where
 from inkblit.lanes.records import layout
+from inkblit.lanes.vectors import Value, ask_for_line, call_llvm, opaque, shuffle, splat
+from inkblit.ops import where
 
 R = TypeVar("R")
 
@@ -20,9 +22,12 @@ def is_uniform(x: Int) -> bool:
     return not isinstance(x, Expr) or x.uniform
 
 
-def load(address: Int, size: int, span: tuple[int, int] | None = None) -> Int:
-    """The little-endian number at each lane's address. Those must lie within 2 GiB of their common part."""
-    return node("load", (address,), *span or (0, (1 << 8 * size) - 1), size)
+def load(address: Int, size: int, span: tuple[int, int] | None = None, ahead: Int = 0) -> Int:
+    """The little-endian number at each lane's address. Those must lie within 2 GiB of their common part.
+
+    `ahead` is how many bytes further on a later load will read, for the cache's sake.
+    """
+    return node("load", (address, ahead), *span or (0, (1 << 8 * size) - 1), size)
 
 
 def load_run(address: Int, size: int, step: int, backwards: Int = 0) -> Int:
@@ -102,26 +107,39 @@ class Reader(Emitter):
         value.set_metadata("alias.scope", self._scope())
         return value
 
-    def _by_lane(self, indices: Value, element: ir.Type, find: Any) -> Value:
-        result = ir.VectorType(element, self.count)(None)
-        for lane in map(_I32, range(self.count)):
-            result = self.builder.insert_element(result, find(self.builder.extract_element(indices, lane)), lane)
+    def _vector(self, lanes: list[Value], from_memory: bool = False) -> Value:
+        builder, result = self.builder, ir.VectorType(lanes[0].type, self.count)(None)
+        for i, lane in enumerate(lanes):
+            if from_memory and self.native_bytes >= 32:  # AVX2 loads to every lane for free, and blends on any port
+                picks = [j + self.count * (j == i) for j in range(self.count)]
+                spread = opaque(builder, splat(builder, lane, self.count))
+                result = opaque(builder, shuffle(builder, result, spread, picks)) if i else spread
+            else:
+                result = builder.insert_element(result, lane, _I32(i))
         return result
 
     def _load(self, x: Expr) -> Value:
-        builder, kind = self.builder, ir.IntType(8 * x.detail)
+        builder, kind, (address, ahead) = self.builder, ir.IntType(8 * x.detail), x.args
         if not self.count:
-            return self._read(self.value(x.args[0], 64), kind)
-        terms = _terms(x.args[0])
+            return self._read(self.value(address, 64), kind)
+        terms = _terms(address)
         base = self.scalars.value(sum(filter(is_uniform, terms)), 64)
-        offsets = self.value(sum(term for term in terms if not is_uniform(term)), 32)
-        if x.detail == 4 and self.native_bytes >= 32:
-            return self._cpu.gather(base, offsets)
-        wide = _I64 if x.detail == 8 else _I32
-        extend = builder.sext if x.lo < 0 else builder.zext
-        return self._by_lane(
-            offsets, wide, lambda offset: extend(self._read(builder.add(base, builder.sext(offset, _I64)), kind), wide)
-        )
+        offset = sum(term for term in terms if not is_uniform(term))
+        offsets = self._lanes(self.value(offset, 32), signed=bounds(offset)[0] < 0)
+        if isinstance(ahead, Expr):
+            later = builder.add(base, self.scalars.value(ahead, 64))
+            for offset in offsets[::4]:
+                ask_for_line(builder, builder.add(later, offset))
+        wide, extend = _I64 if x.detail == 8 else _I32, builder.sext if x.lo < 0 else builder.zext
+        return self._vector([extend(self._read(builder.add(base, each), kind), wide) for each in offsets], kind == _I32)
+
+    def _lanes(self, vector: Value, signed: bool) -> list[Value]:
+        """As 64-bit scalars, taken out in pairs. On most CPUs a load for each is quicker than a gather."""
+        builder = self.builder
+        pairs = builder.bitcast(vector, ir.VectorType(_I64, self.count // 2))
+        down = builder.ashr if signed else builder.lshr
+        taken = [builder.extract_element(pairs, _I32(i)) for i in range(self.count // 2)]
+        return [down(half, _I64(32)) for pair in taken for half in (builder.shl(pair, _I64(32)), pair)]
 
     def _run(self, x: Expr) -> Value:
         builder, (address, backwards, _), (size, step) = self.builder, x.args, x.detail
@@ -133,8 +151,11 @@ class Reader(Emitter):
         return builder.select(self.scalars.value(backwards != 0, 1), reversed_words, words)
 
     def _permuted(self, x: Expr) -> Value:
-        values = self.value(x.args[0], 32)
-        return self._by_lane(self.value(x.args[1], 32), _I32, lambda lane: self.builder.extract_element(values, lane))
+        values, lanes = (self.value(arg, 32) for arg in x.args)
+        if self.native_bytes >= 32:
+            return call_llvm(self.builder, "llvm.x86.avx2.permd", values.type, values, lanes)
+        pick = self.builder.extract_element
+        return self._vector([pick(values, pick(lanes, _I32(i))) for i in range(self.count)])
 
     def _either(self, x: Expr) -> Value:
         builder, arms = self.builder, []

@@ -67,3 +67,10 @@ def opaque(builder: ir.IRBuilder, vector: Value) -> Value:
         return vector
     floats = builder.bitcast(vector, ir.VectorType(ir.FloatType(), count))
     return builder.bitcast(call_llvm(builder, f"llvm.arithmetic.fence.v{count}f32", floats.type, floats), vector.type)
+
+
+def ask_for_line(builder: ir.IRBuilder, address: Value) -> None:
+    """Ask for a line to be cached. Any address will do: it never faults."""
+    for_reading, every_level, data = map(ir.IntType(32), (0, 3, 1))
+    line = builder.inttoptr(address, ir.IntType(8).as_pointer())
+    call_llvm(builder, "llvm.prefetch.p0", ir.VoidType(), line, for_reading, every_level, data)

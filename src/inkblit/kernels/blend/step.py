@@ -8,10 +8,11 @@ from llvmlite import ir
 from inkblit.formula.program import CLEAR_OR_SOLID, SOLID, Case
 from inkblit.formula.recipe import Recipe
 from inkblit.jit.compiling import vector_bytes
-from inkblit.jit.memory import ask_for_line, load_at, store_at
+from inkblit.jit.memory import load_at, store_at
 from inkblit.jit.primitives import I1, I32, I64, on_stack, repeat
 from inkblit.kernels.blend.streams import number_offsets, streams
-from inkblit.lanes.emit import Emitter, Value, shuffle
+from inkblit.lanes.emit import Emitter
+from inkblit.lanes.vectors import Value, ask_for_line, shuffle
 
 Words = dict[str, Value]
 
@@ -30,16 +31,16 @@ class Step:
         self.constants = {slot: builder.trunc(number, I32) for slot, number in given}
         self.constants["src"] = ir.VectorType(ir.IntType(recipe.src_format.bits), count)(None)  # unless it is read
 
-    def whole(self, x: Value, y: Value, vectors: int) -> None:
+    def whole(self, x: Value, y: Value, stark: Value | None = None, *, vectors: int) -> None:
         """Several vectors, which all take the same case."""
         builder = self.builder
         starts = [builder.add(x, I64(i * self.count)) for i in range(vectors)]
-        for case in self._choose([self._load(start, y, self.count) for start in starts]):
+        for case in self._choose([self._load(start, y, self.count) for start in starts], stark):
             with repeat(builder, vectors) as loop:
                 start = builder.add(x, builder.mul(loop.index, I64(self.count)))
                 store_at(builder, self._address("dst", start, y), self._result(case, self._load(start, y, self.count)))
 
-    def part(self, x: Value, y: Value, last_y: Value, length: Value) -> None:
+    def part(self, x: Value, y: Value, last_y: Value, length: Value, stark: Value | None = None) -> None:
         """Less than a vector: the first `k` pixels, a power of two, and the last `k` of the row `last_y`.
 
         They may overlap, which is harmless because both are loaded before either is stored.
@@ -52,7 +53,7 @@ class Step:
             for name, slot in slots.items():
                 builder.store(shuffle(builder, first[name], last[name], [i % (2 * k) for i in range(self.count)]), slot)
         words = {name: builder.load(slot) for name, slot in slots.items()}
-        for case in self._choose([words]):
+        for case in self._choose([words], stark):
             builder.store(self._result(case, words), slots["dst"])
         result = builder.load(slots["dst"])
         for k in self._powers_of_two(length):
@@ -60,10 +61,14 @@ class Step:
                 half = shuffle(builder, result, result, list(range(lane, lane + k)))
                 store_at(builder, self._address("dst", start, row), half)
 
+    def is_stark(self, x: Value, y: Value) -> Value:
+        """Whether a vector of the source has only clear and solid pixels."""
+        return self._all_are(CLEAR_OR_SOLID, "src", [self._load(x, y, self.count)])
+
     def prefetch(self, x: Value, y: Value, pixels: int) -> None:
         for name, kind in self.kinds.items():
             for offset in range(0, pixels * kind.width // 8, 64):
-                ask_for_line(self.builder, self._address(name, x, y), offset)
+                ask_for_line(self.builder, self.builder.add(self._address(name, x, y), I64(offset)))
 
     def is_packed(self, width: Value) -> Value:
         """Whether, in every stream, each row starts where the one before ends."""
@@ -83,22 +88,34 @@ class Step:
         builder.branch(done)
         builder.position_at_end(done)
 
-    def _choose(self, vectors: list[Words]) -> Iterator[Case]:
-        """Opens a branch for each case that changes the destination."""
-        builder, done = self.builder, self.builder.append_basic_block("blended")
+    def _choose(self, vectors: list[Words], stark: Value | None) -> Iterator[Case]:
+        """Opens a branch for each case that changes the destination.
+
+        `stark` stands in for the test that the source's alphas are all clear or solid, where it is known already.
+        """
+        builder, done, mixed = self.builder, self.builder.append_basic_block("blended"), None
         for case in self.cases:
-            holds = I1(1)
-            for name, known in case.known_alpha.items():
-                pixels = [(self.constants | words)[name] for words in vectors]
-                holds = builder.and_(holds, self._all_are(known, pixels, self.alphas[name]))
-            with builder.if_then(holds):
+            if "src" in case.known_alpha and mixed is None and len(vectors) > 1:
+                # One partly clear pixel rules out every shortcut for the source, so try one vector first.
+                mixed, tests = builder.append_basic_block("mixed"), builder.append_basic_block("stark")
+                builder.cbranch(self._all_are(CLEAR_OR_SOLID, "src", vectors[:1]), tests, mixed)
+                builder.position_at_end(tests)
+            elif "src" not in case.known_alpha and mixed is not None and not mixed.instructions:
+                builder.branch(mixed)
+                builder.position_at_end(mixed)
+            tests = [self._all_are(known, name, vectors) for name, known in case.known_alpha.items()]
+            is_known = stark is not None and case.known_alpha == {"src": CLEAR_OR_SOLID}
+            with builder.if_then(
+                builder.trunc(stark, I1) if is_known else functools.reduce(builder.and_, tests, I1(1))
+            ):
                 if not case.gives("dst"):
                     yield case
                 builder.branch(done)
         builder.unreachable()  # the last case assumes nothing
         builder.position_at_end(done)
 
-    def _all_are(self, known: int, vectors: list[Value], alpha: int) -> Value:
+    def _all_are(self, known: int, name: str, loaded: list[Words]) -> Value:
+        vectors, alpha = [(self.constants | words)[name] for words in loaded], self.alphas[name]
         builder, kind = self.builder, vectors[0].type
         if known == CLEAR_OR_SOLID:  # adding 1 makes those two 1 and 0, and no other alpha
             one = alpha & -alpha

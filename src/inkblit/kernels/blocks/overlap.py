@@ -11,10 +11,10 @@ _SMALL_BYTES = 5 * BLOCK + 3 * MARGIN
 
 
 @inlined
-def _overlaps(piece: Piece, size: int) -> bool:
-    """Whether a piece's source and destination, which have one pitch, share a byte."""
+def _overlaps(piece: Piece, rows: int, size: int) -> bool:
+    """Whether `rows` rows of a piece's source and destination, which have one pitch, share a byte."""
     shift, pitch = abs(piece.dst - piece.src), max(abs(piece.dst_pitch), 1)
-    nearest_row = min((shift + pitch // 2) // pitch, piece.height - 1)
+    nearest_row = min((shift + pitch // 2) // pitch, rows - 1)
     return abs(shift - nearest_row * pitch) < piece.width * size
 
 
@@ -44,13 +44,15 @@ def draw_overlapping(
     direct, piece = read(Pipeline, fetching).inner, piece_of(target, sprite, (left, top, right, bottom), 0)
     only_moves = direct != 0 and piece.dst_pitch == piece.src_pitch
     shift, rows = piece.dst - piece.src, piece.height
-    if only_moves and _overlaps(piece, target.size):
+    apart = only_moves and not _overlaps(piece, rows, target.size)
+    if only_moves and not apart:
         rows = max(abs(shift) // max(abs(target.pitch), 1), 1)
+        apart = not _overlaps(piece, rows, target.size)
     for done in range(0, piece.height, rows):
         count = min(rows, piece.height - done)
         y = bottom - done - count if (shift > 0) == (target.pitch > 0) else top + done
         box = left, y, right, y + count
-        if only_moves and not _overlaps(piece_of(target, sprite, box, 0), target.size):
+        if apart:
             draw_box(direct, target_at, sprite_at, box)
         elif _fetch_then_draw(fetching, target_at, sprite_at, box):
             return 1

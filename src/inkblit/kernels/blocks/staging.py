@@ -32,8 +32,9 @@ class Fetched(NamedTuple):
 @inlined
 def fetch_box(pipeline: Pipeline, sprite_at: int, box: Box, words: int, cover: int) -> Fetched:
     stride, cover = box[2] - box[0] + pipeline.slack, cover if pipeline.holes else 0
-    call(pipeline.fetch, sprite_at, box[0], box[1], box[2], box[3], words, stride * pipeline.size, cover)
-    return Fetched(words, cover, stride)
+    bottom = box[1] + 1 if pipeline.flat else box[3]
+    call(pipeline.fetch, sprite_at, box[0], box[1], box[2], bottom, words, stride * pipeline.size, cover)
+    return Fetched(words, cover, 0 if pipeline.flat else stride)
 
 
 @inlined
@@ -78,7 +79,7 @@ def draw_in_blocks(
     columns, rows = right - left, bottom - top
     if (columns + pipeline.slack) * rows > BLOCK:
         columns = min(columns, pipeline.columns, BLOCK - pipeline.slack)
-        rows = BLOCK // (columns + pipeline.slack)
+        rows = rows if pipeline.flat else BLOCK // (columns + pipeline.slack)
     y = top
     while y < bottom:
         x = left

@@ -10,6 +10,8 @@ from inkblit.lanes.expr import Int
 from inkblit.lanes.loads import fields, modulo, times
 from inkblit.ops import clamp, maximum, minimum, where, within
 
+MAX_REPEATED_SIDE = 1 << 26
+_ROWS_AHEAD = 8
 _FRACTION = (1 << FRACTION_BITS) - 1
 
 
@@ -26,9 +28,10 @@ class Edge(enum.Enum):
         if self is Edge.REPEAT_BY_MASK:
             return place & maximum(side - 1, 0), 1
         if self is Edge.REPEAT:
-            for _ in range(2):  # `transformed` leaves it below twice the side, and a filter may add one
-                place = where(place >= side, place - side, place)
-            return place, 1
+            side = within(side, 0, MAX_REPEATED_SIDE)
+            for multiple in (8, 4, 2, 1):  # `transformed` leaves it at most a side on for each lane
+                place = where(place >= multiple * side, place - multiple * side, place)
+            return within(place, 0, MAX_REPEATED_SIDE), 1
         safe = maximum(minimum(place, side - 1), 0)
         return safe, safe == place
 
@@ -38,13 +41,13 @@ def transformed(m: Matrix, point: Point, edge: Edge = Edge.CLEAR, size: tuple[In
     positions = []
     for per_x, per_y, origin, side in ((m.ux, m.uy, m.u, size[0]), (m.vx, m.vy, m.v, size[1])):
         first = origin + times(point.u, per_x) + times(point.v + point.row, per_y)
-        rest = times(point.across, per_x)
+        step = where(point.mirrored, -per_x, per_x) if point.lanes > 1 else 0
         if edge is Edge.REPEAT:
-            first, rest = (modulo(part, side << FRACTION_BITS) for part in (first, rest))
+            first, step = (modulo(part, within(side, 1, MAX_REPEATED_SIDE) << FRACTION_BITS) for part in (first, step))
         start = first >> FRACTION_BITS
         start = clamp(start, -FAR, FAR) if edge is Edge.CLEAR else start
-        fraction = (first & _FRACTION) + (rest & _FRACTION)
-        whole = start + within(rest >> FRACTION_BITS, -FAR // 2, FAR // 2) + (fraction >> FRACTION_BITS)
+        fraction = (first & _FRACTION) + point.lane * (step & _FRACTION)
+        whole = start + point.lane * (step >> FRACTION_BITS) + (fraction >> FRACTION_BITS)
         positions.append(Position(whole, fraction >> FRACTION_BITS - 8 & 255))
     return positions
 
@@ -66,8 +69,11 @@ class Affine(Stage):
         view = fields(Image, image)
         source, matrix = fields(Image, view.inner), fields(Matrix, view.address + (point.v + point.row) * MATRIX_BYTES)
 
+        ahead = (matrix.uy * _ROWS_AHEAD >> FRACTION_BITS, matrix.vy * _ROWS_AHEAD >> FRACTION_BITS)
+        ahead = ahead if point.lanes > 1 else (0, 0)
+
         def texel(u: Int, v: Int) -> Sample:
             (u, in_u), (v, in_v) = self.edge.fold(u, source.width), self.edge.fold(v, source.height)
-            return self.inner.sample(view.inner, point.at(u, v)).only_where(in_u & in_v)
+            return self.inner.sample(view.inner, point.at(u, v)._replace(ahead=ahead)).only_where(in_u & in_v)
 
         return self.filter.sample(texel, *transformed(matrix, point, self.edge, (source.width, source.height)))

@@ -22,7 +22,7 @@ class Position(NamedTuple):
 @dataclass(frozen=True)
 class Nearest:
     def traits(self, inner: Stage) -> Traits:
-        return inner.traits._replace(effort=inner.traits.effort + 3, columns=64)
+        return inner.traits._replace(effort=inner.traits.effort + 3, columns=256, flat=False)
 
     def sample(self, texel: Texel, u: Position, v: Position) -> Sample:
         found = texel(u.whole, v.whole)
@@ -39,7 +39,7 @@ class Linear:
     format: Format
 
     def traits(self, inner: Stage) -> Traits:
-        return inner.traits._replace(size=4, effort=4 * inner.traits.effort + 12, columns=64)
+        return inner.traits._replace(size=4, effort=4 * inner.traits.effort + 12, columns=256, flat=False)
 
     def sample(self, texel: Texel, u: Position, v: Position) -> Sample:
         alpha = present = inside = 0

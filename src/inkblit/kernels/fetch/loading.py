@@ -31,14 +31,15 @@ class Words(Stage):
             lowest = point.u - where(point.mirrored, point.lanes - 1, 0)
             return Sample(load_run(row + lowest * self.step, self.size, self.step, point.mirrored))
         step = memory.step if self.step is None else self.step
-        return Sample(load(row + times(point.u, step) + times(point.across, step), self.size))
+        ahead = times(point.ahead[0], step) + times(point.ahead[1], memory.pitch)
+        return Sample(load(row + times(point.u, step) + times(point.across, step), self.size, ahead=ahead))
 
 
 @dataclass(frozen=True)
 class Solid(Stage):
     """The draw's own colour, everywhere."""
 
-    traits = Traits(4)
+    traits = Traits(4, flat=True)
 
     def sample(self, image: Int, point: Point) -> Sample:
         return Sample(point.inputs.fill_color)

@@ -23,7 +23,6 @@ from inkblit.ops import where
 
 _SPRITE = variable("sprite", 0, 1 << 57, uniform=True)
 _X, _Y, _ROW = (variable(name, 0, MAX_SIDE, uniform=True) for name in ("x", "y", "row"))
-_BEYOND = 1 << 40
 
 
 def _sample(stage: Stage, lanes: int, row: Int = 0) -> Sample:
@@ -41,7 +40,9 @@ def _writer(sample: Sample, size: int, lanes: int, holes: bool) -> Primitive:
         reader.keep_apart(store_at(builder, to, reader.value(word, 8 * size)))
         if holes:
             with builder.if_then(builder.icmp_unsigned("!=", covers, I64(0))):
-                reader.keep_apart(store_at(builder, cover, reader.branch().value(drawn != 0, I8.width)))
+                covered = reader.branch().value(drawn != 0, 1)
+                kind = ir.VectorType(I8, lanes) if lanes > 1 else I8
+                reader.keep_apart(store_at(builder, cover, builder.sext(covered, kind)))
 
     @primitive(types.int64)
     def write(builder: ir.IRBuilder, at: list[Value], to: Value, cover: Value, covers: Value) -> Value:
@@ -87,7 +88,7 @@ def fetch_loop(stage: Stage) -> Callable[..., None]:
     @named(f"fetch_{hashlib.sha256(repr(stage).encode()).hexdigest()[:24]}")
     def fetch(sprite: int, left: int, y: int, right: int, bottom: int, to: int, pitch: int, cover: int) -> None:
         to, covers, cover, cover_pitch = to - left * size, cover, cover - left, pitch // size
-        last = _BEYOND if overruns else right - LANES
+        last = right - (1 if overruns else LANES)
         while y < bottom:
             x, rows = left, 1
             if not overruns and last < left:
@@ -98,7 +99,7 @@ def fetch_loop(stage: Stage) -> Callable[..., None]:
                     rows += 1
                 # Loops that test last let LLVM move the reads of records out of them.
                 while True:
-                    x, row = min(x, last), 0  # a row's last vector overlaps the one before
+                    row = 0
                     while True:
                         at, covered = to + row * pitch + x * size, cover + row * cover_pitch + x
                         done = write_vector((sprite, x, y, row), at, covered, covers)
@@ -106,8 +107,10 @@ def fetch_loop(stage: Stage) -> Callable[..., None]:
                         if row >= rows:
                             break
                     x += done
-                    if x >= right:
-                        break
+                    if x > last:
+                        if x >= right:
+                            break
+                        x = last  # a row's last vector overlaps the one before
             y, to, cover = y + rows, to + rows * pitch, cover + rows * cover_pitch
 
     return fetch

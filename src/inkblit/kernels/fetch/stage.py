@@ -29,14 +29,17 @@ class Point(NamedTuple):
     """Rows to add to `v`. They stay within one `Sample.strip`."""
     bank: Int = 0
     """Colours to skip in the palette."""
+    ahead: tuple[Int, Int] = (0, 0)
+    """How far across and down a later row will read. No CPU foresees a path that slants across memory."""
+
+    @property
+    def lane(self) -> Int:
+        return variable("lane", 0, self.lanes - 1) if self.lanes > 1 else 0
 
     @property
     def across(self) -> Int:
         """How far each lane is from `u`."""
-        if self.lanes == 1:
-            return 0
-        lane = variable("lane", 0, self.lanes - 1)
-        return where(self.mirrored, -lane, lane)
+        return where(self.mirrored, -self.lane, self.lane)
 
     def at(self, u: Int, v: Int) -> "Point":
         """A place for each lane."""
@@ -70,6 +73,8 @@ class Traits(NamedTuple):
     """Whether it tests the draw's key itself, so that the kernel must not."""
     overruns: bool = False
     """Whether it may be asked for a last, whole vector that reaches past the image."""
+    flat: bool = False
+    """Whether all its rows are the same."""
     effort: int = 1
     """Roughly what a pixel costs, in blends."""
     columns: int = BLOCK
