@@ -10,7 +10,6 @@ from inkblit.lanes.expr import Expr, Int, bounds, node, variable
 from inkblit.lanes.ops import where
 from inkblit.lanes.records import layout
 from inkblit.lanes.vectors import Value, ask_for_line, call_llvm, opaque, shuffle, splat
-from inkblit.ops import where
 
 R = TypeVar("R")
 
@@ -125,7 +124,7 @@ class Reader(Emitter):
         terms = _terms(address)
         base = self.scalars.value(sum(filter(is_uniform, terms)), 64)
         offset = sum(term for term in terms if not is_uniform(term))
-        offsets = self._lanes(self.value(offset, 32), signed=bounds(offset)[0] < 0)
+        offsets = self._scalars_of(self.value(offset, 32), signed=bounds(offset)[0] < 0)
         if isinstance(ahead, Expr):
             later = builder.add(base, self.scalars.value(ahead, 64))
             for offset in offsets[::4]:
@@ -133,7 +132,7 @@ class Reader(Emitter):
         wide, extend = _I64 if x.detail == 8 else _I32, builder.sext if x.lo < 0 else builder.zext
         return self._vector([extend(self._read(builder.add(base, each), kind), wide) for each in offsets], kind == _I32)
 
-    def _lanes(self, vector: Value, signed: bool) -> list[Value]:
+    def _scalars_of(self, vector: Value, signed: bool) -> list[Value]:
         """As 64-bit scalars, taken out in pairs. On most CPUs a load for each is quicker than a gather."""
         builder = self.builder
         pairs = builder.bitcast(vector, ir.VectorType(_I64, self.count // 2))

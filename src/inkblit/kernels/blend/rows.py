@@ -19,7 +19,8 @@ from inkblit.kernels.blend.streams import number_offsets, streams
 from inkblit.kernels.records import PIECE_BYTES, ROWS_BYTES, Piece
 from inkblit.lanes.emit import Value
 
-Rows = Numbers = tuple[int, ...]
+Rows = tuple[int, ...]
+Numbers = tuple[int, ...]
 
 _FIRST_ROWS = PIECE_BYTES - 3 * ROWS_BYTES
 _RUN, _AHEAD = 64, 2048
