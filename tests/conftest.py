@@ -11,6 +11,21 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="run one case of each test that is not marked slow")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("quick"):
+        firsts = {}
+        for item in items:
+            if not item.get_closest_marker("slow"):
+                firsts.setdefault(item.function, item)
+        kept = set(firsts.values())
+        config.hook.pytest_deselected(items=[item for item in items if item not in kept])
+        items[:] = firsts.values()
+
+
 @pytest.fixture
 def always_threads(monkeypatch):
     insist_on_threads(monkeypatch.setattr)

@@ -26,9 +26,10 @@ def finish(process):
     finally:
         process.kill()
     assert process.returncode == 0, f"exit status {process.returncode}\n{errors}"
+    assert "Exception in thread" not in errors, errors  # which leaves the status at 0
     return output
 
 
 def run_python(program, folder, **environment):
-    """Returns what it prints. It must exit with status 0."""
+    """Returns what it prints. It must exit with status 0, and none of its threads may fail."""
     return finish(start_python(program, folder, **environment))

@@ -37,6 +37,7 @@ def areas(draw, size):
     return draw(st.sampled_from([None, (u, v, right - u, bottom - v)]))
 
 
+@pytest.mark.slow
 @settings(max_examples=400)
 @given(
     st.data(), st.sampled_from(PAIRS), st.sampled_from(MODES), st.tuples(offsets, offsets), st.booleans(), st.booleans()

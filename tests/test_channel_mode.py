@@ -171,6 +171,7 @@ def test_a_mode_stays_as_it_was_defined_and_a_new_one_is_new():
     assert [ib.blend(np.uint32(0), 64, mode) for mode in modes] == [32, 16]
 
 
+@pytest.mark.slow
 def test_an_edited_formula_is_not_served_from_the_disk_cache(tmp_path):
     program = """
         import numpy as np, inkblit as ib

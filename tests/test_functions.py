@@ -83,6 +83,7 @@ def test_in_a_jitclass():
     assert np.array_equal(back, expected)
 
 
+@pytest.mark.slow
 def test_in_cached_functions(tmp_path):
     program = """
         import numba, numpy as np, inkblit as ib
@@ -118,6 +119,7 @@ def test_a_mode_that_reads_no_source():
     assert ib.pixel_function("kirikiri.fill", "rgb565", color=0xFF)(0, None) == 0x1F
 
 
+@pytest.mark.slow
 def test_an_absent_source_is_not_read_even_without_optimisation(tmp_path):
     program = """
         import numpy as np, inkblit as ib

@@ -3,6 +3,7 @@
 python tools/run.py inkblit ARGS    the inkblit command
 python tools/run.py python ARGS     Python, with inkblit and what the examples need
 python tools/run.py test [ARGS]     the tests
+python tools/run.py quick [ARGS]    one case of each test that is not slow, in about a minute
 python tools/run.py lint            ruff, mypy and the layers' imports
 python tools/run.py package [HOW]   install the wheel (or: sdist, git) in a clean environment, and try it
 python tools/run.py bench [ARGS]    the benchmarks, which also need libpixman-1, libEGL and libGL
@@ -24,6 +25,7 @@ TASKS = {
     "inkblit": ("", [["-m", "inkblit"]]),
     "python": ("[examples]", [[]]),
     "test": ("[test]", [["-m", "pytest", "-n", "auto"]]),
+    "quick": ("[test]", [["-m", "pytest", "-n", "auto", "--quick"]]),
     "lint": (
         "[lint,test]",
         [["-m", "ruff", "check"], ["-m", "ruff", "format", "--check"], ["-m", "mypy"], LINT_IMPORTS],

@@ -20,6 +20,7 @@ from tests.processes import ROOT
 from tools import error_table
 
 
+@pytest.mark.slow
 def test_known_answers():
     blit, multiply, over = map(accuracy.measure, ["pygame.blit", "pillow.multiply", "exact.over"])
     assert (round(blit.wrong_share, 3), blit.max_steps, blit.inputs, blit.exhaustive) == (0.196, 1, 1 << 24, True)
@@ -129,6 +130,7 @@ def test_what_measure_refuses(blend, options, message):
         accuracy.measure(blend, **options)
 
 
+@pytest.mark.slow
 def test_the_table_of_errors_is_fresh():
     lines = (ROOT / "docs/errors.md").read_text(encoding="utf-8").splitlines()
     assert [line.split("`")[1] for line in lines if line.startswith("| `")] == ib.modes()

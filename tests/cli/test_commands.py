@@ -137,7 +137,7 @@ def test_values(text, value):
         ("blend [bold]:smile:.png front.png -o out.png", "[bold]:smile:.png: No such file"),
         ("blend back.png text.png -o out.png", "text.png is not an image"),
         ("blend back.png cut.png -o out.png", "cut.png cannot be read"),
-        ("blend back.png front.png -o [/x]/out.png", "cannot write [/x]/out.png: there is no directory"),
+        ("blend back.png front.png -o [/x]/out.png", f"cannot write {Path('[/x]/out.png')}: there is no directory"),
         ("blend back.png front.png -o out.txt", "must end in a type of image"),
         ("blend back.png front.png -o .", "it is a directory"),
         ("blend - - -o out.png", "only one picture can come from standard input"),
@@ -245,18 +245,21 @@ def run_with_input(command, **input):
     return subprocess.run([sys.executable, "-m", "inkblit", *command.split()], capture_output=True, **input)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["-", *["/dev/stdin"] * (os.name == "posix")])
 def test_piped_input(name):
     assert run_with_input(f"blend back.png {name} -o out.png", input=Path("front.png").read_bytes()).stderr == b""
     assert read("out.png")[0].tolist() == [RED, GREEN, WHITE]
 
 
+@pytest.mark.slow
 def test_a_redirected_input_is_not_written_over():
     Path("film.gif").write_bytes(animation("gif"))
     with Path("film.gif").open("rb") as file:
         assert b"cannot write over the input" in run_with_input("convert - -o film.gif", stdin=file).stderr
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="links need a privilege there")
 def test_an_output_that_links_to_itself_is_refused():
     Path("out.png").symlink_to("out.png")
     assert run(BLEND).stderr == "error: cannot write out.png: its links form a loop\n"
@@ -270,6 +273,7 @@ def test_an_output_without_write_permission_is_refused(monkeypatch):
     assert Path("out.png").read_text() == "the old picture"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("command", "status", "shown"),
     [
@@ -280,7 +284,7 @@ def test_an_output_without_write_permission_is_refused(monkeypatch):
         ("convert --help", 0, "raw dump"),
         ("warm --help", 0, "ahead of time"),
         ("modes", 0, "mmf2.xor"),
-        ("sheet -o nowhere/out.png", 1, "cannot write nowhere/out.png"),
+        ("sheet -o nowhere/out.png", 1, f"cannot write {Path('nowhere/out.png')}"),
     ],
 )
 def test_answers_that_need_no_pixels_do_not_import_numba(command, status, shown):
@@ -426,6 +430,7 @@ def test_convert_narrows_as_asked(flags, blues):
     assert set((picture(f"convert back.png -o out.png --format rgb565 {flags}") & 255).flat) == blues
 
 
+@pytest.mark.slow
 def test_after_warm_a_program_compiles_nothing(folder):
     cache = folder / "cache"
     settings = {"NUMBA_CACHE_DIR": cache, "NUMBA_NUM_THREADS": 2}

@@ -10,6 +10,8 @@ import inkblit as ib
 from tests.docs.test_manual import blocks
 from tests.processes import ROOT, run_python
 
+pytestmark = pytest.mark.slow
+
 EXAMPLES, GUIDE = ROOT / "examples", ROOT / "docs" / "emulators.md"
 
 

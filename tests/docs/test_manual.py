@@ -67,6 +67,7 @@ def folder(tmp_path):
     return tmp_path
 
 
+@pytest.mark.slow
 @each_page(lambda page: blocks(page, "python") or commands(page))
 def test_examples_run(page, folder):
     run_python(program_of(page), folder, SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy")

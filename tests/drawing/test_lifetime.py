@@ -45,6 +45,7 @@ def test_a_batch_keeps_its_memory_alive_and_no_longer():
     assert all(array() is None for array in arrays)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_ten_thousand_frames_do_not_grow_memory(tmp_path):
     program = """

@@ -136,6 +136,7 @@ def test_the_owner_lives_as_long_as_its_wrapper_and_a_pickle_is_a_copy():
     assert (type(restored), restored.pixels.tolist()) == (ib.Surface, [[0xFF0000]])
 
 
+@pytest.mark.slow
 def test_inkblit_does_not_import_pygame(tmp_path):
     program = "import sys, inkblit as ib; ib.Surface.new((1, 1)); print('pygame' in sys.modules)"
     assert run_python(program, tmp_path) == "False\n"

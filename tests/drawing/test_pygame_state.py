@@ -146,6 +146,7 @@ def test_an_encoded_surface_is_drawn_from_and_on_and_left_unlocked(window):  # n
     assert reds(window) == [[0, 0], [1, 0]]
 
 
+@pytest.mark.slow
 def test_a_window_is_resized_while_a_thread_uses_it(tmp_path):
     program = """
         import threading, time, pygame, inkblit as ib

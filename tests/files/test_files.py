@@ -294,16 +294,23 @@ def test_a_failure_names_its_cause_and_leaves_the_old_file_whole(folder, surface
     assert {path.name: path.read_text() for path in folder.iterdir()} == {name: "old"}
 
 
-def test_saving_follows_links_keeps_permissions_and_spares_a_read_only_file():
+@pytest.mark.skipif(os.name == "nt", reason="uses links and POSIX permissions")
+def test_saving_follows_links_and_keeps_permissions():
     real, link = Path("real.png"), Path("link.png")
     real.touch(0o600)
     link.symlink_to(real)
     words(RED).save(link)
     assert (link.is_symlink(), real.stat().st_mode & 0o777) == (True, 0o600)
-    real.chmod(0o400)
-    with pytest.raises(PermissionError, match=r"cannot write link\.png"):
-        words(BLUE).save(link)
     assert ib.load(real).pixels[0, 0] == RED
+
+
+def test_saving_spares_a_read_only_file():
+    path = Path("old.png")
+    words(RED).save(path)
+    path.chmod(0o400)
+    with pytest.raises(PermissionError, match=r"cannot write old\.png"):
+        words(BLUE).save(path)
+    assert ib.load(path).pixels[0, 0] == RED
 
 
 @pytest.mark.parametrize("suffix", ["png", "jpg", "gif", "bmp", "dds", "tga", "pcx", "webp", "qoi"])

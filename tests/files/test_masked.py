@@ -30,6 +30,7 @@ def formats(draw):
     return ib.Format(bits, *draw(st.permutations(masks)))
 
 
+@pytest.mark.slow
 @settings(max_examples=25)
 @given(formats(), st.integers(1, 9))
 def test_any_masks_and_width_survive_saving(tmp_path_factory, format, width):

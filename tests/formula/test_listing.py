@@ -44,6 +44,7 @@ def random_formulas():
         yield settle(mode, NAMED["xrgb8888"], NAMED["argb8888"], {})
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("cc"), reason="needs a C compiler")
 @pytest.mark.parametrize(("source", "flags"), [(each_mode, ["-Wextra"]), (random_formulas, ["-w"])])
 def test_the_c_gives_the_reference(source, flags, tmp_path):

@@ -11,6 +11,8 @@ import pytest
 import inkblit
 from tests.processes import ROOT, finish, run_python, start_python
 
+pytestmark = pytest.mark.slow
+
 PROGRAM = """
 import os, sys
 if limit := os.environ.get("FILE_LIMIT"):

@@ -17,6 +17,8 @@ import inkblit as ib
 from inkblit.jit import callers
 from tests.processes import run_python
 
+pytestmark = pytest.mark.slow
+
 BRIGHT, DARK = 0x5EF7, 0x2108
 
 BLENDS = """

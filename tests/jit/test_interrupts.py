@@ -3,6 +3,8 @@
 import signal
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from inkblit.jit.interrupts import uninterrupted
 from tests.processes import run_python
 
@@ -37,6 +39,7 @@ PROGRAM = """
 """
 
 
+@pytest.mark.slow
 def test_inside_llvms_callback(tmp_path):
     for _ in ("compiling", "loading"):
         assert run_python(PROGRAM, tmp_path, NUMBA_CACHE_DIR=tmp_path).split() == ["0x2108"] * 4

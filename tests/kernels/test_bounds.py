@@ -13,6 +13,7 @@ from tests.processes import ROOT, run_python
 needs_mprotect = pytest.mark.skipif(sys.platform == "win32", reason="uses mprotect")
 
 
+@pytest.mark.slow
 @needs_mprotect
 @pytest.mark.parametrize(
     "setting",
@@ -27,6 +28,7 @@ def test_between_unreadable_pages(setting, tmp_path):
     assert run_python(f"from tests.guarded import *; print(check_bounds(*{setting}))", tmp_path) == "7860\n"
 
 
+@pytest.mark.slow
 @needs_mprotect
 def test_the_pages_do_catch_one_pixel_too_many():
     program = """if True:

@@ -7,6 +7,8 @@ import pytest
 
 from tests.processes import run_python
 
+pytestmark = pytest.mark.slow
+
 CPUS = {
     "generic": {"NUMBA_CPU_NAME": "x86-64", "NUMBA_CPU_FEATURES": ""},
     "avx2": {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": "+avx2,+fma,+bmi,+bmi2"},

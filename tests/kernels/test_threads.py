@@ -1,5 +1,6 @@
 """Threads and processes, under each of Numba's threading layers, and the choice of when to use them."""
 
+import ctypes
 import sys
 import threading
 
@@ -11,7 +12,7 @@ from inkblit.kernels.schedule.threads import Ledger
 from tests.processes import run_python
 
 PROGRAM = """
-import concurrent.futures, multiprocessing, os, sys, threading
+import concurrent.futures, multiprocessing, os
 import numba
 from tests.scenes import check_scene, insist_on_threads
 
@@ -27,11 +28,10 @@ def python_threads():
 def in_processes(method):
     check_scene(0)
     multiprocessing.set_start_method(method)  # which starting Numba's threads must leave possible
-    drawing = threading.Thread(target=check_scene, args=(0, "kirikiri.ps_screen", 100))
-    drawing.start()
+    drawing = concurrent.futures.ThreadPoolExecutor().submit(check_scene, 0, "kirikiri.ps_screen", 100)
     with concurrent.futures.ProcessPoolExecutor(2) as pool:
         results = list(pool.map(busy, range(8)))
-    drawing.join()
+    drawing.result()
     return results
 
 if __name__ == "__main__":
@@ -41,16 +41,93 @@ if __name__ == "__main__":
 """
 
 
-@pytest.mark.parametrize("layer", ["omp", "workqueue"])
+def need(layer):
+    if layer != "workqueue" and sys.platform != "linux":
+        pytest.skip("only Linux is sure to have other layers")
+    if layer == "tbb":
+        try:
+            ctypes.CDLL("libtbb.so.12")
+        except OSError:
+            pytest.skip("tbb is not installed")
+
+
+each_layer = pytest.mark.parametrize("layer", ["omp", "tbb", "workqueue"])
+
+
+@pytest.mark.slow
+@each_layer
 @pytest.mark.parametrize("how", ["threads", "fork", "spawn"])
 def test_everyone_finishes_with_right_pixels(layer, how, tmp_path, monkeypatch):
-    if sys.platform != "linux" and (layer == "omp" or how == "fork"):
-        pytest.skip("only Linux is sure to have both")
+    need(layer)
+    if how == "fork" and sys.platform != "linux":
+        pytest.skip("forks")
     monkeypatch.delenv("GOMP_SPINCOUNT", raising=False)
     output = run_python(PROGRAM, tmp_path, HOW=how, NUMBA_THREADING_LAYER=layer, NUMBA_NUM_THREADS=3)
     assert output == f"{layer} False\n"
 
 
+@pytest.mark.slow
+@each_layer
+def test_six_threads_prepare_kernels_and_draw_at_once(layer, tmp_path):
+    """They also share one Batch, and so its plan."""
+    need(layer)
+    program = """
+        import concurrent.futures, faulthandler, numpy as np, inkblit as ib
+        from tests import draws, scenes
+
+        faulthandler.dump_traceback_later(300, exit=True)
+        scenes.insist_on_threads()
+        batch = ib.Batch()
+        batch.blits(ib.Surface.new((9, 9), color=1), [(0, 0)] * 200, "directdraw.additive")
+
+        def work(number):
+            draws.check_draw(number, settings=10)
+            screen = ib.Surface.new((9, 9))
+            screen.draw(batch)
+            return bool(np.all(screen.pixels == 200))
+
+        with concurrent.futures.ThreadPoolExecutor(6) as pool:
+            print(sum(pool.map(work, range(300))))
+    """
+    assert run_python(program, tmp_path, NUMBA_THREADING_LAYER=layer, NUMBA_NUM_THREADS=3) == "300\n"
+
+
+@pytest.mark.slow
+def test_the_users_own_prange_on_another_thread(tmp_path):
+    """The workqueue layer, which is all that pip gives macOS, aborts if two threads enter it."""
+    program = """
+        import threading, numba, numpy as np
+        from tests import scenes
+
+        @numba.njit(parallel=True, nogil=True)
+        def step(state):
+            for i in numba.prange(len(state)):
+                state[i] = state[i] * 0.5 + 1
+
+        def simulate():
+            while not done.is_set():
+                step(state)
+
+        state, done = np.zeros(2_000_000), threading.Event()
+        step(state)
+        scenes.insist_on_threads()
+        scenes.check_scene(0)
+        threading.Thread(target=simulate).start()
+        try:
+            scenes.check_scene(0, repeats=50)
+        finally:
+            done.set()
+    """
+    run_python(program, tmp_path, NUMBA_THREADING_LAYER="workqueue", NUMBA_NUM_THREADS=2)
+
+
+@pytest.mark.slow
+def test_a_failure_on_a_programs_thread_fails_its_test(tmp_path):
+    with pytest.raises(AssertionError, match="ZeroDivisionError"):
+        run_python("import threading; threading.Thread(target=lambda: 1 / 0).start()", tmp_path)
+
+
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="forks")
 def test_a_child_that_is_the_first_to_import_inkblit(tmp_path):
     program = """
@@ -74,6 +151,7 @@ def test_a_child_that_is_the_first_to_import_inkblit(tmp_path):
     assert run_python(program, tmp_path, NUMBA_THREADING_LAYER="omp", NUMBA_NUM_THREADS=2) == "0\n"
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="forks")
 def test_a_fork_while_another_thread_prepares_a_kernel(tmp_path):
     program = """

@@ -160,6 +160,7 @@ def test_tracing_keeps_the_value_and_bounds_it(tree):
     assert_traced_right(tree)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("format", ["argb8888", "rgb565"])
 @settings(SEEDED, max_examples=18, phases=[Phase.generate])
 @given(tree=trees(2) | trees(4))
