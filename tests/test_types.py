@@ -19,7 +19,7 @@ from tests.docs.test_manual import PAGES, program_of
 from tests.processes import ROOT
 from tools.public_names import members, names
 
-FORMULAS = ("ib.ops.", "ib.channel_mode", "ib.pixel_mode")
+FORMULAS = ("ib.ops.", "ib.channel_mode", "ib.pixel_mode", "ib.Pixel", "ib.Paint")
 """One formula runs on ints, arrays and traced values, which no one type describes."""
 EXCERPTS = "# mypy: disable-error-code=name-defined\n"
 """The manual quotes parts of the examples, without their constants."""
@@ -54,10 +54,7 @@ def test_no_signature_has_any():
 
 
 def test_the_typed_options_are_those_of_the_modes():
-    assert ModeOptions.__optional_keys__ - {"tint"} == {option.name for option in OPTIONS} - {"tint"} | {
-        "key",
-        "dst_key",
-    }
+    assert ModeOptions.__optional_keys__ == {option.name for option in OPTIONS} | {"key", "dst_key"}
 
 
 def test_the_other_typed_options_are_those_of_a_draw():

@@ -18,7 +18,10 @@ from the docstrings. Your editor has the types. `**options` are [the mode's own]
 
 {contents}
 """
-FOR_USERS = {"ib.Mode": {"name", "options", "description", "evidence"}}
+FOR_USERS = {
+    "ib.Mode": {"name", "options", "description", "evidence"},
+    "ib.Pixel": {"c", "max", "bits", "a", "a_max", "channel", "channels", "at", "word", "format"},
+}
 """Classes of which only these members are for users. The rest are for whoever adds an engine."""
 
 

@@ -10,12 +10,15 @@ if TYPE_CHECKING:
     from inkblit.arrays import blend as blend
     from inkblit.batch import Batch as Batch
     from inkblit.custom import channel_mode as channel_mode
+    from inkblit.custom import pixel_mode as pixel_mode
     from inkblit.drawing.planes import Plane as Plane
     from inkblit.engines import modes as modes
     from inkblit.formats import Format as Format
     from inkblit.functions import pixel_function as pixel_function
     from inkblit.functions import span_function as span_function
     from inkblit.mode import Mode as Mode
+    from inkblit.pixel import Paint as Paint
+    from inkblit.pixel import Pixel as Pixel
     from inkblit.surface import Surface as Surface
     from inkblit.surface import load as load
     from inkblit.tilemap import Tilemap as Tilemap
@@ -39,6 +42,9 @@ _HOMES = {
     "ops": "ops",
     "accuracy": "accuracy",
     "channel_mode": "custom",
+    "pixel_mode": "custom",
+    "Pixel": "pixel",
+    "Paint": "pixel",
 }
 __all__ = list(_HOMES)
 

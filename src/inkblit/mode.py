@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, Concatenate, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -83,8 +83,11 @@ class Mode:
 
 
 _Reals = NDArray[np.float64]
-IdealLike = Mode | str | Callable[[_Reals, _Reals, _Reals], _Reals | float]
-"""How a user gives an ideal: as the mode that has it, or as `f(d, s, a)` on real numbers from 0 to 255."""
+IdealLike = Mode | str | Callable[Concatenate[_Reals, _Reals, _Reals, ...], _Reals | float]
+"""How a user gives an ideal: as the mode that has it, or as `f(d, s, a)` on real numbers from 0 to 255.
+
+`f` may have further parameters, named after options.
+"""
 
 
 @dataclass

@@ -24,8 +24,11 @@ class Pixel:
     """A packed word, seen one colour at a time. A formula runs once for each of the three."""
 
     word: Int
+    """The whole packed pixel."""
     format: Format
+    """The format of `word`."""
     channel: int
+    """The current colour: 0 for red, 1 for green and 2 for blue."""
     depths: tuple[int, ...] = (8, 8, 8)
     a_bits: int = 8
     known_alpha: int | None = None
@@ -33,14 +36,17 @@ class Pixel:
 
     @property
     def bits(self) -> int:
+        """The width of `c`."""
         return self.depths[self.channel]
 
     @property
     def max(self) -> int:
+        """The value of `c` that is white."""
         return (1 << self.bits) - 1
 
     @property
     def a_max(self) -> int:
+        """The value of `a` that is opaque."""
         return (1 << self.a_bits) - 1
 
     @property
@@ -68,6 +74,7 @@ class Pixel:
         return self._color(bits)
 
     def widened(self) -> "Pixel":
+        """The same pixel with 8 bits in every field."""
         return replace(self, depths=(8, 8, 8), a_bits=8)
 
     def _color(self, bits: int) -> Int:
@@ -114,7 +121,9 @@ class Paint(NamedTuple):
     """A formula's result, at the depth of the destination `Pixel`. `None` keeps the destination's bits."""
 
     c: Int
+    """The current colour."""
     a: Int | None = None
+    """The alpha, which must be the same for all three colours."""
     spare: Int | None = None
     """A word that supplies the bits outside every mask."""
     where: Int = True

@@ -22,7 +22,7 @@ _LIBRARIES = (".so", ".dylib", ".dll")
 _FUNCTIONS = "FILE.py:NAME, MODULE:NAME, or LIBRARY.so:NAME for 'void NAME(T *dst, const T *src, size_t n)'"
 
 Blend = Annotated[str, typer.Argument(metavar="BLEND", help=f"A mode's name, {_FUNCTIONS}.")]
-ModeName = Annotated[str, typer.Argument(metavar="MODE", help="A mode's name, or FILE.py:NAME for a channel_mode.")]
+ModeName = Annotated[str, typer.Argument(metavar="MODE", help="A mode's name, or FILE.py:NAME for your own.")]
 Ideal = Annotated[
     str | None, typer.Option(metavar="MODE", help="Use this mode's ideal, or FILE.py:NAME for f(d, s, a).")
 ]

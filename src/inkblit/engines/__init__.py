@@ -1,7 +1,8 @@
 """The built-in modes. Each engine's module holds formulas and their ideals, and nothing else."""
 
 import copyreg
-from collections.abc import Collection
+import inspect
+from collections.abc import Callable, Collection
 from fnmatch import fnmatchcase
 from typing import Any
 
@@ -55,7 +56,7 @@ def find_ideal(ideal: IdealLike, offered: Collection[str]) -> Ideal:
     if not isinstance(ideal, Mode | str):
         if not callable(ideal):
             raise TypeError(f"an ideal is a mode or a function f(d, s, a) on real numbers, not {ideal!r}")
-        return lambda d, s, opacity=255, **_: ideal(d.c * 255, s.c * 255, s.a * opacity) / 255
+        return _of_function(ideal, offered)
     owner = find_mode(ideal)
     stated = owner.ideal
     if stated is None:
@@ -71,6 +72,18 @@ def find_ideal(ideal: IdealLike, offered: Collection[str]) -> Ideal:
         return stated(d, s, **real_options(given, d.channel))
 
     return borrowed
+
+
+def _of_function(function: Callable[..., Float], offered: Collection[str]) -> Ideal:
+    """After `d`, `s` and `a`, it gets the options that it has parameters for."""
+    taken = [name for name in list(inspect.signature(function).parameters)[3:] if name in offered]
+
+    def ideal(d: Real, s: Real, **options: Any) -> Float:
+        opacity = 255 if "opacity" in taken else options.get("opacity", 255)
+        given = {name: options[name] for name in taken}
+        return function(d.c * 255, s.c * 255, s.a * opacity, **given) / 255
+
+    return ideal
 
 
 def real_options(options: dict[str, Any], channel: int) -> dict[str, Any]:

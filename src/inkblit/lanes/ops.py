@@ -13,18 +13,19 @@ def _traced(*values: Int) -> bool:
     return any(isinstance(value, Expr) for value in values)
 
 
-def _plain(value: Any) -> Int:
+def operand(value: Any) -> Int:
+    """`value` as one of the three kinds of `Int`, or else an error."""
     return value if isinstance(value, Expr) else integers(value) if np.ndim(value) else expr.whole(value)
 
 
 def minimum(x: Int, y: Int) -> Int:
     """The smaller of the two."""
-    return expr.least(_plain(x), _plain(y)) if _traced(x, y) else _plain(np.minimum(x, y))
+    return expr.least(operand(x), operand(y)) if _traced(x, y) else operand(np.minimum(x, y))
 
 
 def maximum(x: Int, y: Int) -> Int:
     """The larger of the two."""
-    return expr.greatest(_plain(x), _plain(y)) if _traced(x, y) else _plain(np.maximum(x, y))
+    return expr.greatest(operand(x), operand(y)) if _traced(x, y) else operand(np.maximum(x, y))
 
 
 def clamp(x: Int, lo: Int, hi: Int) -> Int:
@@ -35,9 +36,9 @@ def clamp(x: Int, lo: Int, hi: Int) -> Int:
 def where(condition: Int, x: Int, y: Int) -> Int:
     """`x` where `condition` is not zero, else `y`. Both are computed, so neither may divide by zero."""
     if isinstance(condition, Expr):
-        return expr.select(condition, _plain(x), _plain(y))
+        return expr.select(condition, operand(x), operand(y))
     if np.ndim(condition):
-        return _plain(np.where(condition, x, y))
+        return operand(np.where(condition, x, y))
     return x if condition else y
 
 
@@ -55,7 +56,7 @@ def lookup(table: bytes, index: Int) -> Int:
     if not isinstance(table, bytes):
         raise TypeError(f"a table must be bytes, not {type(table).__name__}: use bytes(list_of_values)")
     if not isinstance(index, Expr):
-        return _plain(np.frombuffer(table, np.uint8)[index])
+        return operand(np.frombuffer(table, np.uint8)[index])
     if index.lo < 0 or index.hi >= len(table):
         raise IndexError(f"an index in {index.lo}..{index.hi} can miss a table of {len(table)} bytes")
     return expr.node("lookup", (index,), 0, 255, table)
