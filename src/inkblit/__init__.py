@@ -9,6 +9,9 @@ if TYPE_CHECKING:
     from inkblit.affine import Affine as Affine
     from inkblit.arrays import blend as blend
     from inkblit.batch import Batch as Batch
+    from inkblit.compositor import Layers as Layers
+    from inkblit.compositor import Shown as Shown
+    from inkblit.compositor import compose_function as compose_function
     from inkblit.custom import channel_mode as channel_mode
     from inkblit.custom import pixel_mode as pixel_mode
     from inkblit.drawing.planes import Plane as Plane
@@ -35,6 +38,9 @@ _HOMES = {
     "Mode": "mode",
     "pixel_function": "functions",
     "span_function": "functions",
+    "compose_function": "compositor",
+    "Layers": "compositor",
+    "Shown": "compositor",
     "blend": "arrays",
     "warm": "warming",
     "load": "surface",

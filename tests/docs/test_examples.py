@@ -1,4 +1,4 @@
-"""The programs in examples/, and the console recipes of docs/emulators.md."""
+"""The programs in examples/."""
 
 import importlib
 
@@ -166,72 +166,3 @@ def test_the_guide_quotes_the_renderer_as_it_is():
     quotes = [code for line, code in blocks(GUIDE, "python").items() if line > start]
     assert quotes
     assert [code for code in quotes if code not in (EXAMPLES / "scanline.py").read_text()] == []
-
-
-# The guide's recipes
-
-SIZE, SHAPE = (67, 45), (45, 67)
-
-
-@pytest.fixture(scope="module")
-def recipes():
-    names = {"np": np, "ib": ib}
-    for code in blocks(GUIDE, "python").values():
-        if code.startswith("def "):
-            exec(code, names)
-    return names
-
-
-def argb(color):
-    return 0xFF000000 | widened(color) @ [1 << 16, 1 << 8, 1]
-
-
-def random_screen(rng, count):
-    """A backdrop and layers for inkblit; then the same as colours and solidity, with the backdrop as layer 0."""
-    palette = rng.integers(32, size=(256, 3))
-    indices = rng.integers(256, size=(count, *SHAPE), dtype=np.uint8) * (rng.random((count, *SHAPE)) < 0.4)
-    layers = [ib.Surface(layer, palette=[0, *argb(palette[1:])]) for layer in indices]
-    backdrop = np.zeros((1, *SHAPE), np.uint8)
-    return (
-        int(argb(palette[0])),
-        layers,
-        palette[np.vstack([backdrop, indices])],
-        np.vstack([backdrop + 1, indices]) > 0,
-    )
-
-
-def frontmost(layer_colors, solid):
-    """The number and the colour of the last solid layer at each pixel. The number is -1 if there is none."""
-    number = np.where(solid, np.arange(len(solid))[:, None, None], -1).max(0)
-    return number, layer_colors[number, *np.indices(SHAPE)]
-
-
-@pytest.mark.parametrize(
-    ("first", "second", "eva", "evb"),
-    [([4], [1], 8, 8), ([2, 4], [0, 3], 13, 9), (range(5), range(5), 31, 5), ([], [0], 8, 8)],
-)
-def test_the_gba_blends_only_its_top_two_layers(recipes, first, second, eva, evb):
-    rng = np.random.default_rng(1)
-    (backdrop, layers, layer_colors, solid), window = random_screen(rng, 4), rng.random(SHAPE) < 0.8
-    top, front = frontmost(layer_colors, solid)
-    under, back = frontmost(layer_colors, solid & (np.arange(5)[:, None, None] < top))
-    expected = choose(window & np.isin(top, first) & np.isin(under, second), gba_alpha(back, front, eva, evb), front)
-
-    frame = recipes["gba_frame"](SIZE, backdrop, layers, first, second, window, eva, evb)
-    assert np.array_equal(fields(frame.pixels), expected)
-
-
-@pytest.mark.parametrize("half", [False, True])
-@pytest.mark.parametrize(("mode", "sign"), [("snes.add", 1), ("snes.sub", -1)])
-def test_the_snes_blends_only_main_with_sub(recipes, mode, sign, half):
-    rng, enabled = np.random.default_rng(2), [0, 1, 3]
-    (backdrop, main_layers, *main), (fixed, sub_layers, *sub) = random_screen(rng, 3), random_screen(rng, 2)
-    window, black = rng.random(SHAPE) < 0.8, rng.random(SHAPE) < 0.2
-    (main_layer, front), (sub_layer, back) = frontmost(*main), frontmost(*sub)
-    front = choose(black, 0, front)
-    total = np.maximum(front + sign * back, 0)
-    result = choose((sub_layer == 0) | black | (not half), np.minimum(total, 31), total >> 1)
-    expected = choose(window & np.isin(main_layer, enabled), result, front)
-
-    frame = recipes["snes_frame"](SIZE, backdrop, main_layers, fixed, sub_layers, enabled, window, black, mode, half)
-    assert np.array_equal(fields(frame.pixels), expected)

@@ -116,7 +116,8 @@ class Embedded(Tracked):
         self._dispatcher._compile_for_args = uninterrupted()(self._dispatcher._compile_for_args)
 
     def __call__(self, *arguments: Any) -> Any:
-        for argument in arguments:  # once it has compiled for uint16, Numba takes `>u2` for that too
+        parts = (part for each in arguments for part in (each if isinstance(each, tuple) else (each,)))
+        for argument in parts:  # once it has compiled for uint16, Numba takes `>u2` for that too
             if isinstance(argument, np.ndarray) and not argument.dtype.isnative:
                 raise TypeError(f"a row has dtype {argument.dtype.str}, which is not this machine's byte order")
         return self._dispatcher(*arguments)

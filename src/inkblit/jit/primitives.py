@@ -51,9 +51,11 @@ def on_stack(builder: ir.IRBuilder, kind: ir.Type) -> Value:
         return builder.alloca(kind)
 
 
-def repeat(builder: ir.IRBuilder, count: int) -> AbstractContextManager[Any]:
+def repeat(builder: ir.IRBuilder, count: int | Value) -> AbstractContextManager[Any]:
     """Opens a loop, whose value has an `index`."""
-    return cast(AbstractContextManager[Any], cgutils.for_range(builder, I64(count)))
+    return cast(
+        AbstractContextManager[Any], cgutils.for_range(builder, I64(count) if isinstance(count, int) else count)
+    )
 
 
 def pack(builder: ir.IRBuilder, values: list[Value]) -> Value:

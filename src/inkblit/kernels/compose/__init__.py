@@ -1,0 +1,1 @@
+"""The compositor: layers in, one picture out, in a single pass."""
