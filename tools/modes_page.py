@@ -29,9 +29,10 @@ it names. Every mode also takes `key` and `dst_key`.
 |---|---|
 | `d`, `s` | That colour of the destination and of the source: 0..255, or 0..31 for the consoles |
 | `a` | The source's alpha, 0..255 |
-| `s_r`, `s_g`, `s_b`, `d_r` | Red, green and blue, where a mode mixes them. The formula is then for red |
+| `s_r`, `s_g`, `s_b`, `d_r` and so on | Red, green and blue, where a mode mixes them. The formula is then for red |
 | `color`, `color_a` | That colour of the `color` option, and its alpha |
 | `src` | The source's whole `bgr555` word |
+| `float`, `sqrt`, `/` | IEEE doubles |
 | `table` | The engine's look-up table |
 
 Each picture starts with its two inputs. The front's clear pixels are dark blue, which shows in modes that ignore

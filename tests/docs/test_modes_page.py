@@ -1,5 +1,7 @@
 """docs/modes.md is what the code says now, and its formulas give the modes' results."""
 
+import math
+
 import numpy as np
 import pytest
 
@@ -34,6 +36,6 @@ def test_a_printed_formula_gives_the_modes_red(mode):
         dsts.tolist(), srcs.tolist(), recipe.reference(dsts, srcs, numbers).tolist(), strict=True
     ):
         names = options | fields("d", dst, format) | fields("s", src, src_format)
-        names |= fields("color", options.get("color", 0), ARGB8888) | {"a": names["s_a"], "src": src}
+        names |= fields("color", options.get("color", 0), ARGB8888) | {"a": names["s_a"], "src": src, "sqrt": math.sqrt}
         exec(code, names)
         assert names["result"] == fields("out", word, format)["out"]

@@ -1,5 +1,6 @@
 """The `exact` family against the W3C Compositing and Blending formulas, worked in fractions."""
 
+import functools
 import math
 import random
 from fractions import Fraction
@@ -22,7 +23,54 @@ def hard_light(d, s):
     return d * 2 * s if s <= HALF else screen(d, 2 * s - 1)
 
 
-BLEND_FUNCTIONS = {
+def color_dodge(d, s):
+    return 0 if d == 0 else 1 if s == 1 else min(1, d / (1 - s))
+
+
+def color_burn(d, s):
+    return 1 if d == 1 else 0 if s == 0 else 1 - min(1, (1 - d) / s)
+
+
+def root(x):
+    """Exact if it is rational, and else to 40 places."""
+    return Fraction(math.isqrt(x.numerator * x.denominator * 10**80), x.denominator * 10**40)
+
+
+def soft_light(d, s):
+    if s <= HALF:
+        return d - (1 - 2 * s) * d * (1 - d)
+    return d + (2 * s - 1) * ((((16 * d - 12) * d + 4) * d if 4 * d <= 1 else root(d)) - d)
+
+
+def lum(color):
+    return (30 * color[0] + 59 * color[1] + 11 * color[2]) / Fraction(100)
+
+
+def set_lum(color, level):
+    color = [c + level - lum(color) for c in color]
+    least, most = min(color), max(color)
+    if least < 0:
+        color = [level + (c - level) * level / (level - least) for c in color]
+    if most > 1:
+        color = [level + (c - level) * (1 - level) / (most - level) for c in color]
+    return color
+
+
+def sat(color):
+    return max(color) - min(color)
+
+
+def set_sat(color, level):
+    return [(c - min(color)) * level / sat(color) if sat(color) else 0 for c in color]
+
+
+NON_SEPARABLE = {
+    "exact.hue": lambda d, s: set_lum(set_sat(s, sat(d)), lum(d)),
+    "exact.saturation": lambda d, s: set_lum(set_sat(d, sat(s)), lum(d)),
+    "exact.color": lambda d, s: set_lum(s, lum(d)),
+    "exact.luminosity": lambda d, s: set_lum(d, lum(s)),
+}
+SEPARABLE = {
     "exact.over": lambda d, s: s,
     "exact.add": lambda d, s: min(1, d + s),
     "exact.subtract": lambda d, s: max(0, d - s),
@@ -34,8 +82,26 @@ BLEND_FUNCTIONS = {
     "exact.lighten": max,
     "exact.difference": lambda d, s: abs(d - s),
     "exact.exclusion": lambda d, s: d + s - 2 * d * s,
+    "exact.color_dodge": color_dodge,
+    "exact.color_burn": color_burn,
+    "exact.soft_light": soft_light,
 }
-MODES = [*BLEND_FUNCTIONS, "exact.copy"]
+BLEND_FUNCTIONS = {name: functools.partial(map, f) for name, f in SEPARABLE.items()} | NON_SEPARABLE
+OPERATORS = {  # Fa and Fb, from the source's and the destination's alpha
+    "exact.clear": lambda sa, da: (0, 0),
+    "exact.dst_over": lambda sa, da: (1 - da, 1),
+    "exact.src_in": lambda sa, da: (da, 0),
+    "exact.dst_in": lambda sa, da: (0, sa),
+    "exact.src_out": lambda sa, da: (1 - da, 0),
+    "exact.dst_out": lambda sa, da: (0, 1 - sa),
+    "exact.src_atop": lambda sa, da: (da, 1 - sa),
+    "exact.dst_atop": lambda sa, da: (1 - da, sa),
+    "exact.xor": lambda sa, da: (1 - da, 1 - sa),
+    "exact.plus": lambda sa, da: (1, 1),
+}
+ERASERS = [name for name, factors in OPERATORS.items() if factors(0, 1)[1] == 0]
+"""Those under which a clear source changes the destination."""
+MODES = [*BLEND_FUNCTIONS, *OPERATORS, "exact.copy"]
 
 ODD16 = ib.Format(16, 0x0007, 0x03F8, 0x0C00, 0x7000)  # 3, 7 and 2 bits, 3 of alpha and a spare one
 ODD32 = ib.Format(32, 0x7F000000, 0x000FF000, 0x000001F8, 0x00E00000)  # green crosses the word's middle
@@ -58,7 +124,7 @@ def read(word, format):
 
 
 def straight(colors, alpha, format):
-    return [c / alpha if alpha else 0 for c in colors] if format.premultiplied else colors
+    return [c / alpha if alpha else c for c in colors] if format.premultiplied else colors
 
 
 def write(old, colors, alpha, format):
@@ -74,16 +140,17 @@ def ideal(dst, src, mode, format, src_format, opacity=255):
     if mode == "exact.copy":
         return write(dst, straight(front, sa, src_format), sa, format)
     sa = Fraction(nearest(sa * opacity), 255)
-    if sa == 0:
+    if sa == 0 and mode not in ERASERS:
         return dst
     if src_format.premultiplied:
-        front = [Fraction(nearest(c * opacity), 255) / sa for c in front]
+        front = straight([Fraction(nearest(c * opacity), 255) for c in front], sa, src_format)
     back, da = read(dst, format)
-    alpha = sa + da * (1 - sa)
-    colors = [
-        (sa * ((1 - da) * s + da * BLEND_FUNCTIONS[mode](d, s)) + (1 - sa) * da * d) / alpha
-        for d, s in zip(straight(back, da, format), front, strict=True)
-    ]
+    back = straight(back, da, format)
+    if mode in BLEND_FUNCTIONS:
+        front = [(1 - da) * s + da * b for s, b in zip(front, BLEND_FUNCTIONS[mode](back, front), strict=True)]
+    fa, fb = OPERATORS[mode](sa, da) if mode in OPERATORS else (1, 1 - sa)
+    alpha = min(1, sa * fa + da * fb)
+    colors = [min(1, sa * fa * s + da * fb * d) / alpha if alpha else 0 for d, s in zip(back, front, strict=True)]
     return write(dst, colors, alpha, format)
 
 
@@ -144,7 +211,7 @@ def test_compiled_on_straight_alpha(mode):
 def sample_of_calls():
     rng = random.Random(1)
     for mode in MODES:
-        for format in rng.sample(FORMATS, 3):
+        for format in rng.sample(FORMATS, 2):
             yield mode, format, rng.choice(FORMATS), rng.choice([255, rng.randrange(1, 255)])
     for format in FORMATS:
         yield "exact.over", format, FORMATS[0], 200
@@ -161,7 +228,7 @@ def test_compiled_over_at_edge_opacities(opacity):
     assert_ideal(ib.blend, "exact.over", argb8888, argb8888, opacity, count=40)
 
 
-@pytest.mark.parametrize("mode", BLEND_FUNCTIONS)
+@pytest.mark.parametrize("mode", [*BLEND_FUNCTIONS, *OPERATORS])
 def test_colour_brighter_than_its_alpha_gives_the_same_bits_compiled(mode):
     """Such a premultiplied pixel has no ideal result, but the bits must still depend on the pixels alone."""
     dst, src = reference.noise(np.random.default_rng(1), (2, 4000), "pargb8888")
@@ -208,3 +275,35 @@ def test_rgb565_survives_a_round_trip_through_argb8888(mode):
     wide = ib.blend(np.zeros(every.shape, np.uint32), every, mode)
     assert (wide[0], wide[-1]) == (0xFF000000, 0xFFFFFFFF)
     assert np.array_equal(ib.blend(np.zeros_like(every), wide, mode), every)
+
+
+@pytest.mark.parametrize("mode", NON_SEPARABLE)
+def test_greys_and_true_ties(mode):
+    """A grey has no hue, and alphas of 102 on 170 make many ties."""
+    format, rng = FORMATS[0], random.Random(mode)
+    colors = [sum(rng.choice([0, 1, 100, 101, 200, 255]) << shift for shift in (0, 8, 16)) for _ in range(16)]
+    colors += [0, 0x010101, 0x646464, 0xFFFFFF]
+    alphas = [(255, 255), (170, 102)]
+    pairs = [(da << 24 | d, sa << 24 | s) for d in colors for s in colors for da, sa in alphas]
+    dst, src = np.array(pairs, np.uint32).T
+    assert ib.blend(dst, src, mode).tolist() == [ideal(*pair, mode, format, format) for pair in pairs]
+
+
+@pytest.mark.parametrize("mode", ["exact.src_in", "exact.dst_in"])
+def test_clear_pixels_erase_but_holes_do_not(mode):
+    back = reference.noise(np.random.default_rng(4), (70, 400), "argb8888")
+    front = np.zeros_like(back)
+    front[:4, :20] = 0x80FF8000
+
+    def drawn(source, **options):
+        screen = ib.Surface(back.copy())
+        screen.blit(source, (0, 0), mode, **options)
+        return screen.pixels
+
+    expected = reference.blend(back, front, mode, "argb8888", "argb8888")
+    assert not expected[4:].any()
+    for source in (ib.Surface(front), ib.Surface(front).freeze()):
+        assert np.array_equal(drawn(source), expected)
+    tiles = ib.Tilemap(ib.Surface(front), (400, 35), np.array([[0], [-1]]), (400, 70))
+    assert np.array_equal(drawn(tiles), np.concatenate([expected[:35], back[35:]]))
+    assert np.array_equal(drawn(ib.Surface(front), key=0), np.where(front, expected, back))

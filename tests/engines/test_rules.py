@@ -14,6 +14,7 @@ from inkblit.formats import NAMED, find_format
 from inkblit.options import REQUIRED, Choice, Color, Pair
 from tests import reference
 from tests.conformance.inputs import probe
+from tests.engines.test_exact import ERASERS
 
 MODES = {mode.name: mode for mode in ib.modes()}
 ARGB8888 = find_format("argb8888")
@@ -171,7 +172,7 @@ def test_keys_choose_which_pixels_are_drawn(mode):
             assert np.array_equal(result, np.where(drawn, plain, dst)), (format, src_format, keys)
 
 
-@pytest.mark.parametrize("mode", [name for name, mode in MODES.items() if "opacity" in mode.options])
+@pytest.mark.parametrize("mode", [name for name in MODES if "opacity" in MODES[name].options and name not in ERASERS])
 def test_opacity_0_changes_no_bit(mode):
     for format, src_format, options in some_calls(mode, FORMATS[::3], SCREENS16 + FORMATS[1:2]):
         dst, src = pixels(format, src_format)

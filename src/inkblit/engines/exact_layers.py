@@ -38,6 +38,15 @@ class Layer(NamedTuple):
         """What the colour still has to be multiplied by."""
         return ONE if self.premultiplied else self.alpha
 
+    @property
+    def full(self) -> Int:
+        """The value of `c` that is white."""
+        return self.a if self.premultiplied else self.max
+
+    def valid(self) -> "Layer":
+        """With no colour beyond its alpha."""
+        return self._replace(c=ops.minimum(self.c, self.a)) if self.premultiplied else self
+
     def tinted(self, tint: Pixel) -> "Layer":
         """White must change nothing, so alpha widens to a byte only where that is exact."""
         factor = Layer.of(tint)
@@ -63,3 +72,15 @@ class Layer(NamedTuple):
 
 def source(s: Pixel, opacity: Int, tint: Pixel) -> Layer:
     return Layer.of(s).tinted(tint).faded(opacity)
+
+
+def union(back: Layer, front: Layer) -> Ratio:
+    """The alpha of source-over."""
+    return ONE - (ONE - front.alpha) * (ONE - back.alpha)
+
+
+def stored(d: Pixel, color: Ratio, divisor: Ratio, valid: bool) -> Int:
+    """Round to a field of `d`. Only premultiplied input whose colour exceeds its alpha can leave 0..1."""
+    if valid:
+        return ops.within(color.within_unit().nearest(d.max, divisor), 0, d.max)
+    return ops.clamp(color.nearest(d.max, divisor), 0, d.max)

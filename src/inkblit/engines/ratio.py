@@ -35,9 +35,9 @@ class Ratio:
     def __abs__(self) -> "Ratio":
         return Ratio(abs(self.top), self.bottom)
 
-    def within_unit(self) -> "Ratio":
-        """The same value, with the promise that it is in 0..1."""
-        return Ratio(ops.within(self.top, 0, self.bottom), self.bottom)
+    def within_unit(self, signed: bool = False) -> "Ratio":
+        """The same value, with the promise that it is in 0..1, or in -1..1."""
+        return Ratio(ops.within(self.top, -self.bottom * signed, self.bottom), self.bottom)
 
     def nearest(self, levels: int, divisor: "Ratio | None" = None) -> Int:
         """The integer nearest to `self / divisor * levels`, ties up. A divisor of 0 counts as its least step."""

@@ -7,6 +7,7 @@ from typing import Any
 from inkblit.formats import Field, Format
 from inkblit.formula.channels import is_channelwise
 from inkblit.formula.recipe import Recipe, Words
+from inkblit.lanes.doubles import has_doubles
 from inkblit.lanes.expr import Int, node, same
 from inkblit.lanes.keeping import keeping
 from inkblit.lanes.layout import Layout
@@ -68,6 +69,8 @@ def by_bytes(recipe: Recipe, words: Words, known_alpha: Mapping[str, int]) -> In
     d, paint = run(tuple(map(order.index, IN_PLACE)))
     if same(paint.where, 0):
         return d.word
+    if has_doubles(paint.c):
+        return recipe.by_planes(words, known_alpha)
     color, layout = cheapened(within(paint.c, 0, 255)), Layout(order[:ALPHA])
     if layout.split_for(color) == PLANES:  # nothing is left to share a vector
         return recipe.by_planes(words, known_alpha)

@@ -31,6 +31,8 @@ class Case(NamedTuple):
     @property
     def cost(self) -> float:
         def weight(x: Expr) -> int:
+            if x.op == "double":  # it takes two vectors
+                return 16 if x.detail in ("/", "sqrt") else 2
             return 8 if x.op == "lookup" or (x.op == "div" and isinstance(x.args[1], Expr)) else 1
 
         return sum(weight(x) for x in walk(self.result) if x.args and not x.uniform) * self.lane_bits / 32

@@ -12,6 +12,14 @@ _MACROS = {
     "max": "#define MAX(x, y) ((x) > (y) ? (x) : (y))",
     "floor_div": "#define FLOOR_DIV(x, y) ((x) / (y) - ((x) % (y) != 0 && ((x) < 0) != ((y) < 0)))",
 }
+_DOUBLES = """\
+/* For the same bits, each operation on doubles must be rounded by itself: no -ffast-math, and no x87. */
+#include <math.h>
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC optimize("fp-contract=off")
+#else
+#pragma STDC FP_CONTRACT OFF
+#endif"""
 _TABLE_ROW = 16
 
 
@@ -30,8 +38,8 @@ class CPrinter(Printer):
         super().__init__(root, wanted)
 
     def assignment(self, x: Expr, name: str, text: Text) -> str:
-        self._types[name] = _type_for(x)
-        return f"{_type_for(x)} {name} = {text.code};"
+        self._types[name] = "double" if x.op == "double" else _type_for(x)
+        return f"{self._types[name]} {name} = {text.code};"
 
     def constant(self, value: int, is_mask: bool = False) -> Text:
         digits, kind = super().constant(value, is_mask).code, _type_for(value)
@@ -42,6 +50,11 @@ class CPrinter(Printer):
         if x.op == "input":
             return self._typed(Text(x.detail), _type_for(x))
         args = self.operands(x)
+        if x.op == "double":
+            self.definitions["double"] = _DOUBLES
+            return self._on_doubles(x, *args)
+        if x.op == "int":
+            return self._typed(Text(f"(int32_t){args[0].at(ATOM)}"), "int32_t")
         if x.op == "lookup":
             return self._typed(Text(f"{self._table(x.detail)}[{args[0].code}]"), "int32_t")
         if x.op == "exp2":
@@ -51,16 +64,25 @@ class CPrinter(Printer):
         return self._typed(self.combine(x, *args), "int32_t" if x.op == "compare" else kind)
 
     def combine(self, x: Expr, *args: Text) -> Text:
-        if x.op == "select":
+        if "select" in (x.op, x.detail):
             test = args[0].code if args[0].level == COMPARISON else args[0].at(ATOM)
             return Text(f"{test} ? {args[1].at(SUM)} : {args[2].at(SUM)}", CHOICE)
         rounds_down = x.op == "div" and any(bounds(arg)[0] < 0 for arg in x.args)  # where C would round to zero
         if rounds_down or x.op in _MACROS:
-            macro = "floor_div" if rounds_down else x.op
-            self.definitions[macro] = _MACROS[macro]
-            return Text(f"{macro.upper()}({args[0].code}, {args[1].code})")
+            return self._macro("floor_div" if rounds_down else x.op, *args)
         text = super().combine(x, *args)
         return text._replace(code=text.code.replace("//", "/"))
+
+    def _on_doubles(self, x: Expr, *args: Text) -> Text:
+        if x.detail == "float":
+            return Text(f"(double){args[0].at(ATOM)}")
+        if x.detail == "min":
+            return self._macro("min", *args)
+        return self.combine(x, *args)
+
+    def _macro(self, name: str, *args: Text) -> Text:
+        self.definitions[name] = _MACROS[name]
+        return Text(f"{name.upper()}({args[0].code}, {args[1].code})")
 
     def _converted(self, x: Expr, values: tuple[Int, ...], args: list[Text]) -> tuple[str, list[Text]]:
         """The type in which to do `x`, and its operands with the casts that make it so."""

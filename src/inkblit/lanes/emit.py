@@ -14,6 +14,8 @@ from inkblit.lanes.widths import WRAPPING, bits_for, float_lanes, is_shift, uncl
 
 __all__ = ["Emitter", "Value", "call_llvm", "gather", "shuffle", "splat"]
 
+_ON_DOUBLES = {"+": "fadd", "-": "fsub", "*": "fmul", "/": "fdiv"}
+
 
 def _is_truth(x: Int) -> bool:
     return isinstance(x, Expr) and fits(x, 1) and x.op in ("compare", "and", "or", "xor")
@@ -140,6 +142,31 @@ class Emitter:
         # Before AVX-512, only the unsigned conversion of 64-bit lanes stays in vectors.
         convert = self.builder.uitofp if bits == 64 and bounds(x)[0] >= 0 else self.builder.sitofp
         return convert(self.value(x, bits), self._type(real))
+
+    def _int(self, x: Expr) -> Value:
+        return self.builder.fptosi(self._double(x.args[0]), self._type(32))
+
+    def _double(self, x: Expr) -> Value:
+        if (x.key, 0) not in self._written:
+            self._written[x.key, 0] = self._compute_double(x)
+        return self._written[x.key, 0]
+
+    def _compute_double(self, x: Expr) -> Value:
+        """No instruction has a fast-math flag, so LLVM keeps each rounding."""
+        builder = self.builder
+        match x.detail:
+            case float(constant):
+                return self._type(ir.DoubleType())(constant)
+            case "float":
+                return self._float(x.args[0], 32, ir.DoubleType())
+            case "select":
+                return builder.select(self.value(x.args[0], 1), *map(self._double, x.args[1:]))
+            case "sqrt":
+                return self._intrinsic("sqrt", self._double(x.args[0]))
+        first, second = map(self._double, x.args)
+        if x.detail == "min":
+            return builder.select(builder.fcmp_ordered("<", first, second), first, second)
+        return getattr(builder, _ON_DOUBLES[x.detail])(first, second)
 
     def _lookup(self, x: Expr) -> Value:
         if self.count and x.uniform and x.args[0].op == "input":  # one load can leave the loop, and a gather cannot

@@ -78,7 +78,9 @@ class Printer:
         return Text(x.detail) if x.op == "input" else self.combine(x, *self.operands(x))
 
     def combine(self, x: Expr, *args: Text) -> Text:
-        if x.op == "select":
+        if x.op == "double" and x.detail != "select":
+            return self._double(x.detail, *args)
+        if x.op in ("select", "double"):
             test, yes, no = (arg.at(COMPARISON) for arg in args)
             return Text(f"{yes} if {test} else {no}", CHOICE)
         if x.op == "lookup":
@@ -98,3 +100,11 @@ class Printer:
             return Text(f"{args[0].at(PRODUCT)} {'<<' if places_a_field else '>>'} {exponent(x.args[1])}", SHIFT)
         symbol, level = _ARITHMETIC[x.op]
         return Text(f"{args[0].at(level)} {symbol} {args[1].at(level + 1)}", level)
+
+    def _double(self, operation: str | float, *args: Text) -> Text:
+        if isinstance(operation, float):
+            return Text(repr(operation))
+        if operation.isalpha():
+            return Text(f"{operation}({', '.join(arg.code for arg in args)})")
+        level = SUM if operation in "+-" else PRODUCT
+        return Text(f"{args[0].at(level)} {operation} {args[1].at(level + 1)}", level)

@@ -32,7 +32,7 @@ def unclamped(x: Int) -> Int:
 
 def lanes_for(x: Expr) -> int:
     """The narrowest lanes that can do the one operation `x`."""
-    if x.op == "lookup" or (x.op == "div" and not is_shift(x) and not fits(x.args[0], 16)):
+    if x.op in ("lookup", "double", "int") or (x.op == "div" and not is_shift(x) and not fits(x.args[0], 16)):
         return 32
     if x.op == "div" and not is_shift(x):
         return 32 if isinstance(x.args[1], Expr) else 16
