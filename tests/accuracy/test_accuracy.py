@@ -80,6 +80,7 @@ def test_the_report_says_when_it_sampled():
 
 # The engines' documented faults and coarse weights, and ideals so steep that one lost level becomes many.
 FAR_FROM_IDEAL = ("dodge", "xor", "mmf2.and", "mmf2.or", "kirikiri_c.screen", ".opaque", "cross_fade", "alpha5")
+FAR_FROM_IDEAL += ("exact.color", "exact.hue", "exact.saturation", "exact.src_in", "exact.dst_")  # under a tint
 
 
 @pytest.mark.parametrize("mode", ib.modes(), ids=str)

@@ -1,6 +1,7 @@
 """The `exact` family against the W3C Compositing and Blending formulas, worked in fractions."""
 
 import functools
+import itertools
 import math
 import random
 from fractions import Fraction
@@ -9,7 +10,9 @@ import numpy as np
 import pytest
 
 import inkblit as ib
+from inkblit.engines import find_mode
 from inkblit.formats import find_format
+from inkblit.pixel import Real
 from tests import reference
 
 HALF = Fraction(1, 2)
@@ -307,3 +310,22 @@ def test_clear_pixels_erase_but_holes_do_not(mode):
     tiles = ib.Tilemap(ib.Surface(front), (400, 35), np.array([[0], [-1]]), (400, 70))
     assert np.array_equal(drawn(tiles), np.concatenate([expected[:35], back[35:]]))
     assert np.array_equal(drawn(ib.Surface(front), key=0), np.where(front, expected, back))
+
+
+@pytest.mark.parametrize("mode", MODES)
+def test_it_is_the_nearest_to_its_own_ideal(mode):
+    rng, white = random.Random(mode), Real((1, 1, 1), 1, 0, FORMATS[0])
+    options = {"tint": white} | ({} if mode == "exact.copy" else {"opacity": 255})
+
+    def real(words, format, channel):
+        fields = [(words & mask) / mask for mask in (format.red, format.green, format.blue, format.alpha)]
+        return Real(tuple(fields[:3]), fields[3], channel, format)
+
+    for format, src_format in itertools.product([FORMATS[0], FORMATS[2], ODD16], [FORMATS[0], FORMATS[2], FORMATS[5]]):
+        dst, src = np.array([(pixel(rng, format, 1), pixel(rng, src_format)) for _ in range(200)]).T
+        result = reference.blend(dst, src, mode, format, src_format)
+        for channel in range(3):
+            with np.errstate(divide="ignore", invalid="ignore"):
+                aim = find_mode(mode).ideal(real(dst, format, channel), real(src, src_format, channel), **options)
+            drawn = real(result, format, channel)
+            assert np.nanmax(abs(drawn.c - aim)) * drawn.max < 0.5 + 1e-9, (format, src_format)

@@ -140,6 +140,9 @@ def test_the_surface_state_that_pygame_heeds(name):
 
 PIXMAN_OPERATORS = {"over": 3, "add": 12, "multiply": 0x30, "screen": 0x31, "overlay": 0x32, "darken": 0x33}
 PIXMAN_OPERATORS |= {"lighten": 0x34, "hard_light": 0x37, "difference": 0x39, "exclusion": 0x3A}
+PORTER_DUFF = {"clear": 0, "dst_over": 4, "src_in": 5, "dst_in": 6, "src_out": 7, "dst_out": 8, "src_atop": 9}
+PORTER_DUFF |= {"dst_atop": 10, "xor": 11, "plus": 12}
+PIXMAN_OPERATORS |= PORTER_DUFF
 
 
 def pixman_call(name, opacity=None):
@@ -172,3 +175,11 @@ def test_pixman(name):
 @pytest.mark.parametrize("opacity", [1, 200])
 def test_pixman_through_a_mask(opacity):
     assert_equal(pixman_call("over", opacity), "pixman.over", opacity=opacity)
+
+
+@pytest.mark.parametrize("name", PORTER_DUFF)
+def test_pixman_operators_on_any_alphas_through_a_mask(name):
+    dst, src = (words.reshape(64, -1) for words in probe(1 << 14))
+    for opacity in (1, 127, 200, 255):
+        ours = reference.blend(dst, src, f"pixman.{name}", "pargb8888", "pargb8888", opacity=opacity)
+        assert np.array_equal(ours, pixman_call(name, opacity)(dst.copy(), src))

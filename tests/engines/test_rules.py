@@ -32,6 +32,11 @@ def named(*prefixes):
     return [name for name in MODES if name.startswith(prefixes)]
 
 
+def erases(mode):
+    """Under these operators a clear source changes the destination, so an opacity of 0 does too."""
+    return mode.replace("pixman.", "exact.") in ERASERS
+
+
 def pixels(format, src_format):
     dst, src = probe(256)
     return dst.astype(find_format(format).dtype), src.astype(find_format(src_format).dtype)
@@ -172,7 +177,7 @@ def test_keys_choose_which_pixels_are_drawn(mode):
             assert np.array_equal(result, np.where(drawn, plain, dst)), (format, src_format, keys)
 
 
-@pytest.mark.parametrize("mode", [name for name in MODES if "opacity" in MODES[name].options and name not in ERASERS])
+@pytest.mark.parametrize("mode", [name for name in MODES if "opacity" in MODES[name].options and not erases(name)])
 def test_opacity_0_changes_no_bit(mode):
     for format, src_format, options in some_calls(mode, FORMATS[::3], SCREENS16 + FORMATS[1:2]):
         dst, src = pixels(format, src_format)

@@ -14,13 +14,13 @@ from inkblit.lanes.expr import same
 from inkblit.ops import Int
 from inkblit.pixel import Float, Paint, Pixel, Real
 
-N = TypeVar("N", Ratio, Float)
+N = TypeVar("N", Ratio, int, Float)
 
 Share = Literal["none", "all", "in", "out"]
 """Of one pixel: nothing, everything, what the other covers, or what the other leaves."""
 
 
-def _factor(share: Share, other_alpha: N, zero: N, one: N) -> N:
+def factor(share: Share, other_alpha: N, zero: N, one: N) -> N:
     return {"none": zero, "all": one, "in": other_alpha, "out": one - other_alpha}[share]
 
 
@@ -48,13 +48,13 @@ class Operator:
 
     def ideal(self, d: Real, s: Real, opacity: int, tint: Real) -> Float:
         s = ideals.faded(ideals.tinted(s, tint), opacity)
-        of_src, of_dst = _factor(self.src, d.a, 0, 1), _factor(self.dst, s.a, 0, 1)
+        of_src, of_dst = factor(self.src, d.a, 0, 1), factor(self.dst, s.a, 0, 1)
         color = ideals.add(ideals.weighted(s) * of_src, ideals.weighted(d) * of_dst)
         alpha = ideals.add(s.a * of_src, d.a * of_dst)
         return color if d.format.premultiplied else color / np.where(alpha == 0, 1, alpha)
 
     def _factors(self, back: Layer, front: Layer) -> tuple[Ratio, Ratio]:
-        return _factor(self.src, back.alpha, ZERO, ONE), _factor(self.dst, front.alpha, ZERO, ONE)
+        return factor(self.src, back.alpha, ZERO, ONE), factor(self.dst, front.alpha, ZERO, ONE)
 
     def _sum(
         self, back: Layer, front: Layer, part: Callable[[Layer], Ratio], add: Callable[[Ratio, Ratio], Ratio]
