@@ -25,15 +25,14 @@ from inkblit.drawing.arguments import (
 )
 from inkblit.drawing.buffers import Pixels
 from inkblit.drawing.converting import convert_into, copied, defaults_in
-from inkblit.drawing.filling import fill_of
 from inkblit.drawing.frozen import Frozen
 from inkblit.drawing.geometry import Rect
 from inkblit.drawing.plan import draw_in_parts
 from inkblit.drawing.pygame import PygamePixels
 from inkblit.drawing.raster import Defaults, Raster
-from inkblit.drawing.resizing import Stretched
+from inkblit.drawing.resizing import Stretched, resize_into
 from inkblit.drawing.settings import source_key
-from inkblit.drawing.single import blit, with_flips
+from inkblit.drawing.single import blit, fill, with_flips
 from inkblit.drawing.source import Source, is_pygame
 from inkblit.drawing.sprites import many_sprites
 from inkblit.drawing.wrapping import buffer_pixels, new_pixels, output_pixels, palette_array, wrap
@@ -199,20 +198,15 @@ class Surface(Source):
         """Set `area`, clipped, to `color`, or with a `mode`, draw the colour through it."""
         if self._pygame and isinstance(color, int) and -(1 << 31) <= color < 0:  # pygame's map_rgb is signed
             color = self._pygame.surface.unmap_rgb(color)
-        fill = fill_of(color, area, mode, options)
-        return blit(self, fill.source.on(self._last.format), fill.position, fill.mode, fill.area, fill.options)
+        return fill(self, color, area, mode, options)
 
     # Other surfaces from this one
 
     def subsurface(self, area: RectLike) -> "Surface":
         """A part of this surface that shares its pixels. Drawing on it is clipped to it."""
-        raster, (x, y, width, height) = self._raster, geometry.part_of(self.size, area)
-        if self._pygame is None:
-            pixels = raster.pixels[y : y + height, x : x + width]
-            return _surface_of(Raster(pixels, raster.format, raster.palette, raster.kind.defaults))
-        left, top, _, _ = self._pygame.part or (0, 0, 0, 0)
-        part = _surface_of(PygamePixels(self._owner, self._pygame.stated, (left + x, top + y, width, height)))
-        part._owner = self._owner
+        part = _surface_of(self._pixels_in(geometry.part_of(self.size, area)))
+        if self._pygame:
+            part._owner = self._owner
         return part
 
     def copy(self) -> "Surface":
@@ -255,6 +249,28 @@ class Surface(Source):
             across = down = whole_number("factor", factor, 1, 1 << 16)
         result = self._output((width * across, height * down), self.format if out is None else None, out)
         convert_into(result, Stretched(self, result.size))
+        return result
+
+    def resize(
+        self,
+        size: PointLike | None = None,
+        *,
+        out: "Surface | Pixels | None" = None,
+        filter: Literal["nearest", "linear"] = "nearest",
+        fit: Literal["stretch", "contain", "whole"] = "stretch",
+    ) -> "Surface":
+        """This picture at another `size`: in a new surface, or in `out`, which may have any format.
+
+        `fit="contain"` keeps its shape between black bars, and `"whole"` does so at the largest whole multiple
+        that fits. `"linear"` averages all the pixels that it shrinks.
+        """
+        if size is None and out is None:
+            raise TypeError("give a size to resize to, or out")
+        out = out if out is None or isinstance(out, Surface) else Surface(out)
+        wanted = out.size if out is not None and size is None else geometry.size(size)
+        keyed = filter == "linear" and "key" in dict(self._raster.kind.defaults)
+        result = self._output(wanted, None if out is not None else "argb8888" if keyed else self.format, out)
+        resize_into(result, self, filter, fit)
         return result
 
     def _output(self, size: tuple[int, int], format: Format | str | None, out: Any) -> "Surface":

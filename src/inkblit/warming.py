@@ -25,6 +25,7 @@ from inkblit.kernels.fetch.loading import Palette, Solid, Words
 from inkblit.kernels.fetch.loop import fetcher
 from inkblit.kernels.fetch.picking import Picked
 from inkblit.kernels.fetch.placing import Turned
+from inkblit.kernels.fetch.smoothing import Smoothed
 from inkblit.kernels.fetch.stage import Stage
 from inkblit.kernels.fetch.tiles import Tiled
 from inkblit.kernels.schedule.threads import POOL
@@ -99,6 +100,7 @@ def _conversions(screens: list[Format], sources: list[Format]) -> Iterator[Recip
 def _routines(formats: set[Format]) -> Iterator[Step]:
     """Those that do not depend on the mode."""
     stages: list[Stage] = [Solid(), Words(3, 3), *(Words(size, step) for size in (1, 4) for step in (0, None))]
+    stages += Smoothed(False, True), Smoothed(False, False), Smoothed(True, False)
     turned: list[Stage] = []
     packed = [(format, Words(format.bits // 8, format.bits // 8)) for format in formats]
     for format, pixels in [*packed, (ARGB8888, Palette(Words(1, 1)))]:

@@ -14,6 +14,7 @@ from inkblit.kernels.blocks.storing import storer
 from inkblit.kernels.fetch.loading import Colors, Palette, Words
 from inkblit.kernels.fetch.loop import fetcher
 from inkblit.kernels.fetch.placing import Placed
+from inkblit.kernels.fetch.smoothing import Smoothed, smoother
 from inkblit.kernels.fetch.stage import LANES, Stage
 from inkblit.kernels.fetch.transposing import transposer
 from inkblit.kernels.records import MAX_SIDE, Image
@@ -144,7 +145,7 @@ def copier(stage: Stage) -> Routine:
     """The fetcher for a stage that is moved by whole pixels."""
     if shortcuts.enabled and stage in (Words(2, None), Words(4, None)):
         return transposer(stage.traits.size)
-    return fetcher(Placed(stage))
+    return smoother(stage) if isinstance(stage, Smoothed) else fetcher(Placed(stage))
 
 
 def in_rows(image: Image, words: Words, written: bool = False) -> Image:

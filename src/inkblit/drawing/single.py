@@ -1,5 +1,6 @@
 """One sprite: by the inline call where that can draw it, and else by the general route."""
 
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
@@ -7,6 +8,7 @@ from inkblit.drawing import shortcuts
 from inkblit.drawing.binding import BoundPlanes
 from inkblit.drawing.buffers import Pixels
 from inkblit.drawing.columns import SINGLE_TYPES, split
+from inkblit.drawing.filling import fill_of
 from inkblit.drawing.geometry import Rect
 from inkblit.drawing.plan import check_memory, draw_calls
 from inkblit.drawing.poses import POSE_OPTIONS
@@ -56,6 +58,11 @@ def blit(onto: Source, picture: Any, position: Any, mode: Mode | str, area: Any,
         if drawn[0] >= 0:
             return drawn
     return draw_calls(onto, [one_sprite(picture, position, mode, area, options)]).first_rect
+
+
+def fill(onto: Source, color: Any, area: Any, mode: Mode | str | None, options: Mapping[str, Any]) -> Rect:
+    source, position, mode, area, given = fill_of(color, area, mode, options)
+    return blit(onto, source.on(onto._last.format), position, mode, area, given)
 
 
 def _with_planes(

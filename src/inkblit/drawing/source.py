@@ -5,6 +5,7 @@ import weakref
 from typing import Any
 
 from inkblit.drawing.buffers import check_writable
+from inkblit.drawing.geometry import Rect
 from inkblit.drawing.pygame import PygamePixels
 from inkblit.drawing.raster import Raster
 from inkblit.formats import Format
@@ -36,6 +37,15 @@ class Source:
         if not raster.pixels.flags.writeable and raster.palette is None:
             check_writable(raster.pixels)
         return raster
+
+    def _pixels_in(self, area: Rect) -> Raster | PygamePixels:
+        """Shared. `area` is within it."""
+        raster, (x, y, width, height) = self._raster, area
+        if self._pygame is None:
+            pixels = raster.pixels[y : y + height, x : x + width]
+            return Raster(pixels, raster.format, raster.palette, raster.kind.defaults)
+        left, top, _, _ = self._pygame.part or (0, 0, 0, 0)
+        return PygamePixels(self._pygame.surface, self._pygame.stated, (left + x, top + y, width, height))
 
     def _raster_on(self, format: Format) -> Raster:
         """For a destination of that format."""

@@ -9,7 +9,7 @@ from inkblit.lanes.emit import Emitter
 from inkblit.lanes.expr import Expr, Int, bounds, node, variable
 from inkblit.lanes.ops import where
 from inkblit.lanes.records import layout
-from inkblit.lanes.vectors import Value, ask_for_line, call_llvm, opaque, shuffle, splat
+from inkblit.lanes.vectors import Value, ask_for_line, call_llvm, from_memory, shuffle, splat
 
 R = TypeVar("R")
 
@@ -106,16 +106,8 @@ class Reader(Emitter):
         value.set_metadata("alias.scope", self._scope())
         return value
 
-    def _vector(self, lanes: list[Value], from_memory: bool = False) -> Value:
-        builder, result = self.builder, ir.VectorType(lanes[0].type, self.count)(None)
-        for i, lane in enumerate(lanes):
-            if from_memory and self.native_bytes >= 32:  # AVX2 loads to every lane for free, and blends on any port
-                picks = [j + self.count * (j == i) for j in range(self.count)]
-                spread = opaque(builder, splat(builder, lane, self.count))
-                result = opaque(builder, shuffle(builder, result, spread, picks)) if i else spread
-            else:
-                result = builder.insert_element(result, lane, _I32(i))
-        return result
+    def _vector(self, lanes: list[Value], loaded: bool = False) -> Value:
+        return from_memory(self.builder, lanes, self.native_bytes if loaded else 0)
 
     def _load(self, x: Expr) -> Value:
         builder, kind, (address, ahead) = self.builder, ir.IntType(8 * x.detail), x.args

@@ -69,6 +69,19 @@ def opaque(builder: ir.IRBuilder, vector: Value) -> Value:
     return builder.bitcast(call_llvm(builder, f"llvm.arithmetic.fence.v{count}f32", floats.type, floats), vector.type)
 
 
+def from_memory(builder: ir.IRBuilder, loaded: Sequence[Value], native_bytes: int) -> Value:
+    """A vector of scalars that have just been loaded. AVX2 loads to every lane for free, and blends on any port."""
+    count = len(loaded)
+    result = ir.VectorType(loaded[0].type, count)(None)
+    for i, lane in enumerate(loaded):
+        if native_bytes >= 32:
+            spread, picks = opaque(builder, splat(builder, lane, count)), [j + count * (j == i) for j in range(count)]
+            result = opaque(builder, shuffle(builder, result, spread, picks)) if i else spread
+        else:
+            result = builder.insert_element(result, lane, ir.IntType(32)(i))
+    return result
+
+
 def ask_for_line(builder: ir.IRBuilder, address: Value) -> None:
     """Ask for a line to be cached. Any address will do: it never faults."""
     for_reading, every_level, data = map(ir.IntType(32), (0, 3, 1))

@@ -16,6 +16,8 @@ MAX_PLANE_BYTES = 8
 """For one pixel, in all of a draw's `Plane`s."""
 MARGIN = 64
 """Bytes before and after a block's rows, for a fetcher's slack."""
+_LONG_ROW = 512
+"""Blocks this wide stream well, so those that need no scratch memory can be of any height."""
 _WORDS_BYTES, _COVER_BYTES = 4 * BLOCK + 2 * MARGIN, BLOCK + 2 * MARGIN
 _PLANES_BYTES, _PIECE_BYTES = MAX_PLANE_BYTES * BLOCK, PIECE_BYTES + MAX_PLANE_BYTES * ROWS_BYTES
 
@@ -79,7 +81,11 @@ def draw_in_blocks(
     columns, rows = right - left, bottom - top
     if (columns + pipeline.slack) * rows > BLOCK:
         columns = min(columns, pipeline.columns, BLOCK - pipeline.slack)
-        rows = rows if pipeline.flat else BLOCK // (columns + pipeline.slack)
+        rows = (
+            rows
+            if pipeline.flat or (pipeline.copies and pipeline.columns >= _LONG_ROW)
+            else BLOCK // (columns + pipeline.slack)
+        )
     y = top
     while y < bottom:
         x = left
