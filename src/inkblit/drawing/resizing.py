@@ -6,12 +6,14 @@ import numpy as np
 
 from inkblit.drawing.buffers import Pixels, address
 from inkblit.drawing.converting import convert_into
+from inkblit.drawing.filling import TRANSLUCENT
 from inkblit.drawing.geometry import Rect
 from inkblit.drawing.raster import Raster, lies_in_rows
-from inkblit.drawing.single import fill
+from inkblit.drawing.single import blit
 from inkblit.drawing.source import Source
 from inkblit.drawing.views import FILTER, MAX_VIEW_SIDE, View, ViewRaster
 from inkblit.drawing.wrapping import new_pixels
+from inkblit.engines import conversion
 from inkblit.formats import ARGB8888, NAMED
 from inkblit.formula.bytewise import byte_order
 from inkblit.kernels.fetch.picking import Picked, Picks
@@ -80,7 +82,7 @@ def _smooth(source: Source, size: tuple[int, int]) -> Source:
     return _Smooth(source, size)
 
 
-def fitted(old: tuple[int, int], new: tuple[int, int], fit: str) -> Rect:
+def _fitted(old: tuple[int, int], new: tuple[int, int], fit: str) -> Rect:
     """Where a picture of size `old` goes in one of size `new`."""
     (width, height), times = new, min(new[0] // old[0], new[1] // old[1])
     if fit == "whole" and times:
@@ -93,17 +95,24 @@ def fitted(old: tuple[int, int], new: tuple[int, int], fit: str) -> Rect:
 
 def resize_into(target: Source, source: Source, filter: str, fit: str) -> None:
     """Bars are black, and clear if the source has alpha."""
-    (width, height), is_smooth, fit = target.size, FILTER.check(filter) == "linear", _FIT.check(fit)
-    if not (width and height):
+    is_smooth, fit = FILTER.check(filter) == "linear", _FIT.check(fit)
+    if 0 in target.size:
         return
     if 0 in source.size:
         raise ValueError(f"{source} is empty, so it cannot be resized")
-    x, y, _, _ = area = fitted(source.size, target.size, fit)
-    right, bottom, size = x + area[2], y + area[3], area[2:]
+    area = _fitted(source.size, target.size, fit)
+    size, bar_color = area[2:], 0 if source.format.alpha else ARGB8888.alpha
     resized = source if size == source.size else (_smooth if is_smooth else Stretched)(source, size)
-    convert_into(target if size == target.size else Source(target._pixels_in(area)), resized)
-    if size != target.size:
-        target = Source(target._pygame.unclipped()) if target._pygame else target
-        bars = (0, 0, width, y), (0, bottom, width, height), (0, y, x, area[3]), (right, y, width, area[3])
-        for bar in bars:
-            fill(target, 0 if source.format.alpha else 0xFF000000, bar, None, {})
+    if size == target.size:
+        convert_into(target, resized)
+    else:
+        convert_into(Source(target._pixels_in(area)), resized)
+        _fill_around(target, area, bar_color)
+
+
+def _fill_around(target: Source, area: Rect, color: int) -> None:
+    """As a conversion, which ignores the clip and also writes spare bits."""
+    target = Source(target._pygame.unclipped()) if target._pygame and target._last.is_clipped else target
+    (left, top, width, height), mode, far = area, conversion.ROUNDINGS["truncate"], max(target.size)
+    for x, y, *size in ((0, 0, far, top), (0, top + height, far, far), (0, 0, left, far), (left + width, 0, far, far)):
+        blit(target, TRANSLUCENT, (x, y), mode, (0, 0, *size), {"fill_color": color})
