@@ -12,6 +12,8 @@ import pytest
 import inkblit as ib
 from inkblit.engines import find_mode
 from inkblit.formats import find_format
+from inkblit.formula.program import Program
+from inkblit.formula.recipe import settle
 from inkblit.pixel import Real
 from tests import reference
 
@@ -329,3 +331,11 @@ def test_it_is_the_nearest_to_its_own_ideal(mode):
                 aim = find_mode(mode).ideal(real(dst, format, channel), real(src, src_format, channel), **options)
             drawn = real(result, format, channel)
             assert np.nanmax(abs(drawn.c - aim)) * drawn.max < 0.5 + 1e-9, (format, src_format)
+
+
+@pytest.mark.parametrize("mode", [*BLEND_FUNCTIONS, *OPERATORS])
+def test_clear_pixels_are_skipped_just_where_they_change_nothing(mode):
+    for format in FORMATS[:3]:
+        recipe, _ = settle(find_mode(mode), format, format if format.alpha else FORMATS[0], {})
+        program = Program(recipe)
+        assert (program.skips_clear or program.cases[-1].gives("dst")) == (mode not in ERASERS), format

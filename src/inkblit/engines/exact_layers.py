@@ -80,7 +80,7 @@ def union(back: Layer, front: Layer) -> Ratio:
 
 
 def stored(d: Pixel, color: Ratio, divisor: Ratio, valid: bool) -> Int:
-    """Round to a field of `d`. Only premultiplied input whose colour exceeds its alpha can leave 0..1."""
+    """Round to a field of `d`. What is not `valid` may leave 0..1, as a colour beyond its alpha does."""
     if valid:
         return ops.within(color.within_unit().nearest(d.max, divisor), 0, d.max)
     return ops.clamp(color.nearest(d.max, divisor), 0, d.max)

@@ -37,10 +37,11 @@ class Operator:
 
     def formula(self, d: Pixel, s: Pixel, opacity: Int, tint: Pixel) -> Paint:
         back, front = Layer.of(d), source(s, opacity, tint)
-        is_drawn = front.a != 0 if self.dst in ("all", "out") else True
+        is_drawn = front.a != 0 if self._must_skip_clear(d, front) else True
         if back.premultiplied:
             # Alpha is worded like a colour, so that it can share its lanes.
-            c, a = (stored(d, self._sum(back, front, part, _sum_to_one), ONE, False) for part in (_color, _alpha))
+            sums = (_sum_to_one(*self._terms(back, front, part)) for part in (_color, _alpha))
+            c, a = (stored(d, total, ONE, valid=False) for total in sums)
             return Paint(c, a, where=is_drawn)
         alpha = self._alpha(back, front)
         c = ops.where(alpha.top == 0, 0, self._straight(d, back, front))
@@ -53,29 +54,30 @@ class Operator:
         alpha = ideals.add(s.a * of_src, d.a * of_dst)
         return color if d.format.premultiplied else color / np.where(alpha == 0, 1, alpha)
 
-    def _factors(self, back: Layer, front: Layer) -> tuple[Ratio, Ratio]:
-        return factor(self.src, back.alpha, ZERO, ONE), factor(self.dst, front.alpha, ZERO, ONE)
+    def _must_skip_clear(self, d: Pixel, front: Layer) -> bool:
+        """Whether a clear source should leave the destination alone, and the arithmetic might not."""
+        reads_premultiplied = front.premultiplied and self.src != "none"
+        may_blacken = not (d.opaque or d.format.premultiplied)
+        return self.dst in ("all", "out") and (reads_premultiplied or may_blacken)
 
-    def _sum(
-        self, back: Layer, front: Layer, part: Callable[[Layer], Ratio], add: Callable[[Ratio, Ratio], Ratio]
-    ) -> Ratio:
-        of_src, of_dst = self._factors(back, front)
-        return add(part(front) * of_src, part(back) * of_dst)
+    def _terms(self, back: Layer, front: Layer, part: Callable[[Layer], Ratio]) -> tuple[Ratio, Ratio]:
+        """What the source and the destination add to that part of the result."""
+        of_src, of_dst = factor(self.src, back.alpha, ZERO, ONE), factor(self.dst, front.alpha, ZERO, ONE)
+        return part(front) * of_src, part(back) * of_dst
 
     def _alpha(self, back: Layer, front: Layer) -> Ratio:
         if {self.src, self.dst} == {"in", "out"}:
             return back.alpha if self.src == "in" else front.alpha
-        return self._total(back, front, _alpha)
+        of_src, of_dst = self._terms(back, front, _alpha)
+        return minimum(of_src + of_dst, ONE) if self._overflows else (of_src + of_dst).within_unit()
 
-    def _total(self, back: Layer, front: Layer, part: Callable[[Layer], Ratio]) -> Ratio:
-        total = self._sum(back, front, part, Ratio.__add__)
-        if self.src == self.dst == "all":
-            return minimum(total, ONE)
-        return total if front.premultiplied and part is _color else total.within_unit()
+    @property
+    def _overflows(self) -> bool:
+        return self.src == self.dst == "all"
 
     def _straight(self, d: Pixel, back: Layer, front: Layer) -> Int:
         """The colour, where alpha is not 0. An alpha that would only cancel is left out."""
-        of_src, of_dst = self._factors(back, front)
+        of_src, of_dst = self._terms(back, front, lambda layer: ONE)
         if same(of_src.top, 0):
             return d.c
         if same(of_dst.top, 0):
@@ -84,7 +86,8 @@ class Operator:
             back = back._replace(a=back.a_max)
         elif (self.src, self.dst) == ("out", "in") and not front.premultiplied:
             front = front._replace(a=front.a_max)
-        return stored(d, self._total(back, front, _color), self._alpha(back, front), not front.premultiplied)
+        of_src, of_dst = self._terms(back, front, _color)
+        return stored(d, of_src + of_dst, self._alpha(back, front), valid=not (front.premultiplied or self._overflows))
 
 
 def _color(layer: Layer) -> Ratio:

@@ -74,7 +74,8 @@ def _cases(recipe: Recipe) -> list[Case]:
         either = _either(recipe, words, solid, clear)
         if recipe.src_format.alpha.bit_count() == 1 and either.cost < cases[0].cost:  # it needs no test
             cases = [either._replace(known_alpha={})]
-        cases = worthwhile([clear, solid, either], cases[0]) + cases
+        usual = cases[0] if cases[0].cost else cases[-1]  # `dst_over` does nothing on an opaque destination
+        cases = worthwhile([clear, solid, either], usual) + cases
     return [Case({"cover": CLEAR}, words["dst"], 32), *cases] if recipe.covered else cases
 
 

@@ -139,9 +139,12 @@ class Emitter:
 
     def _float(self, x: Int, bits: int, real: ir.Type) -> Value:
         bits = min(bits, max(32, bits_for(x, -1)))
-        # Before AVX-512, only the unsigned conversion of 64-bit lanes stays in vectors.
-        convert = self.builder.uitofp if bits == 64 and bounds(x)[0] >= 0 else self.builder.sitofp
-        return convert(self.value(x, bits), self._type(real))
+        value = self.value(x, bits)
+        if bits < 64 or not self.count or self.native_bytes >= 64 or max(map(abs, bounds(x))) >> 51:
+            return self.builder.sitofp(value, self._type(real))
+        # Only AVX-512 converts 64-bit lanes. Added to the bits of this constant, an integer lands in its mantissa.
+        shifted = self.builder.add(value, self.value(0x4338 << 48, 64))
+        return self.builder.fsub(self.builder.bitcast(shifted, self._type(real)), self._type(real)(1.5 * 2**52))
 
     def _int(self, x: Expr) -> Value:
         return self.builder.fptosi(self._double(x.args[0]), self._type(32))
