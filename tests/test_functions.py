@@ -1,6 +1,7 @@
 """`pixel_function` and `span_function`, from Python and from users' compiled code."""
 
 import pickle
+import re
 
 import numba
 import numpy as np
@@ -179,3 +180,19 @@ def test_bad_calls_raise_and_change_nothing(call, message):
     with pytest.raises((TypeError, ValueError), match=message):
         call(dst, src)
     assert np.array_equal(dst, rows()[0])
+
+
+@pytest.mark.parametrize("mode", ["exact.over", "exact.hue"])
+def test_the_callers_fastmath_does_not_reach_a_formula(mode):
+    pixel = ib.pixel_function(mode, "argb8888")
+
+    @numba.njit(fastmath=True)
+    def blend_all(dst, src):
+        for i in range(len(dst)):
+            dst[i] = pixel(dst[i], src[i])
+
+    dst, src = reference.noise(np.random.default_rng(0), (2, 200_000), "argb8888")
+    expected = reference.blend(dst, src, mode, "argb8888", "argb8888")
+    blend_all(dst, src)
+    assert np.array_equal(dst, expected)
+    assert not re.search(r"f(add|sub|mul|div) fast", blend_all.inspect_llvm(blend_all.signatures[0]))

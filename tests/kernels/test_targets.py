@@ -16,6 +16,7 @@ CPUS = {
 HARD_CASES = [
     ("exact.over", "xrgb8888"),
     ("exact.multiply", "argb8888"),  # float64 division
+    ("exact.hue", "rgb565"),  # doubles
     ("kirikiri.alpha", "argb8888"),  # float32 division
     ("kirikiri.ps_soft_light", "xrgb8888"),  # a table
     ("sphere.image_blend", "rgb565"),

@@ -14,7 +14,7 @@ from inkblit.lanes.widths import WRAPPING, bits_for, float_lanes, is_shift, uncl
 
 __all__ = ["Emitter", "Value", "call_llvm", "gather", "shuffle", "splat"]
 
-_ON_DOUBLES = {"+": "fadd", "-": "fsub", "*": "fmul", "/": "fdiv"}
+_ON_FLOATS = {"+": "fadd", "-": "fsub", "*": "fmul", "/": "fdiv"}
 
 
 def _is_truth(x: Int) -> bool:
@@ -126,16 +126,20 @@ class Emitter:
             return self.value(node("high", (top + 1, 0x10000 // k), x.lo, x.hi), bits)  # for 255: (x + 1) * 257 >> 16
         if bits == 32 and top.hi + k < 1 << 22:  # float32's error is then under the half that is added
             real = self._type(ir.FloatType())
-            middle = self.builder.fadd(self._float(top, 32, ir.FloatType()), real(0.5))
-            return self.builder.fptosi(self.builder.fmul(middle, real(1 / k)), self._type(32))
+            middle = self._rounded("+", self._float(top, 32, ir.FloatType()), real(0.5))
+            return self.builder.fptosi(self._rounded("*", middle, real(1 / k)), self._type(32))
         return self.builder.udiv(self.value(top, bits), self.value(k, bits))
 
     def _divide_in_floats(self, x: Expr) -> Value:
         bits, real = float_lanes(x)
-        quotient = self.builder.fdiv(*(self._float(arg, bits, real) for arg in x.args))
+        quotient = self._rounded("/", *(self._float(arg, bits, real) for arg in x.args))
         if x.lo < 0:
             quotient = self._intrinsic("floor", quotient)
         return self.builder.fptosi(quotient, self._type(max(32, bits_for(x, -1))))
+
+    def _rounded(self, symbol: str, x: Value, y: Value) -> Value:
+        """One IEEE operation. The flag is harmless, and Numba adds a caller's `fastmath` only where there is none."""
+        return getattr(self.builder, _ON_FLOATS[symbol])(x, y, flags=["nsz"])
 
     def _float(self, x: Int, bits: int, real: ir.Type) -> Value:
         bits = min(bits, max(32, bits_for(x, -1)))
@@ -144,7 +148,7 @@ class Emitter:
             return self.builder.sitofp(value, self._type(real))
         # Only AVX-512 converts 64-bit lanes. Added to the bits of this constant, an integer lands in its mantissa.
         shifted = self.builder.add(value, self.value(0x4338 << 48, 64))
-        return self.builder.fsub(self.builder.bitcast(shifted, self._type(real)), self._type(real)(1.5 * 2**52))
+        return self._rounded("-", self.builder.bitcast(shifted, self._type(real)), self._type(real)(1.5 * 2**52))
 
     def _int(self, x: Expr) -> Value:
         return self.builder.fptosi(self._double(x.args[0]), self._type(32))
@@ -155,7 +159,6 @@ class Emitter:
         return self._written[x.key, 0]
 
     def _compute_double(self, x: Expr) -> Value:
-        """No instruction has a fast-math flag, so LLVM keeps each rounding."""
         builder = self.builder
         match x.detail:
             case float(constant):
@@ -169,7 +172,7 @@ class Emitter:
         first, second = map(self._double, x.args)
         if x.detail == "min":
             return builder.select(builder.fcmp_ordered("<", first, second), first, second)
-        return getattr(builder, _ON_DOUBLES[x.detail])(first, second)
+        return self._rounded(x.detail, first, second)
 
     def _lookup(self, x: Expr) -> Value:
         if self.count and x.uniform and x.args[0].op == "input":  # one load can leave the loop, and a gather cannot
