@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inkblit.formats import NAMED, Format, find_format
+from inkblit.jit.objects import HEADER_BYTES
 
 Pixels = NDArray[Any]
-_word_at, _HEADER_BYTES = ctypes.c_size_t.from_address, object.__basicsize__
+_word_at = ctypes.c_size_t.from_address
 
 
 def packed_array(role: str, pixels: Any) -> Pixels:
@@ -54,7 +55,7 @@ def overlap(first: Pixels, second: Pixels) -> bool:
 
 def address(array: Pixels) -> int:
     """`array.ctypes.data`, in a quarter of the time: in NumPy's C interface it follows the object's header."""
-    return _word_at(id(array) + _HEADER_BYTES).value
+    return _word_at(id(array) + HEADER_BYTES).value
 
 
 def same_view(first: Pixels, second: Pixels) -> bool:

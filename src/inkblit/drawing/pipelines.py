@@ -68,7 +68,8 @@ def pipeline_for(route: Route) -> int:
     program = kernel_for(shared(route.recipe), route.shortcuts).program
     if route.invisible == "key" or (route.invisible == "alpha" and program.skips_clear):
         inner = pipeline_for(route._replace(invisible=""))
-        return lasting(Pipeline(0, 0, draw_runs.address, inner))
+        hideable = program.keeps_spare_bits and not route.marks
+        return lasting(Pipeline(0, 0, draw_runs.address, inner, hideable=hideable))
     return lasting(_stages(route, program.skips_clear))
 
 
@@ -97,9 +98,12 @@ def _stages(route: Route, skips_clear: bool, whole: bool = False) -> Pipeline:
     routine, program = kernel_for(recipe, route.shortcuts)
     in_rows = lies_in_rows(route.source) and not (route.fetches or turned)
     fetches = whole or (not in_rows and (recipe.reads_source or holes or route.marks))
-    pipeline = Pipeline(routine.address, max(traits.effort if fetches else 1, route.target.traits.effort))
+    effort, hideable = max(traits.effort if fetches else 1, route.target.traits.effort), program.keeps_spare_bits
+    pipeline = Pipeline(routine.address, effort, hideable=hideable and not route.marks)
     if not (fetches or route.gated or recipe.planes) and lies_in_rows(route.target):
-        return pipeline
+        alpha = recipe.src_format.alpha
+        hides = in_rows and hideable and (program.skips_clear or not alpha) and program.hides
+        return pipeline._replace(hides=hides, alpha=alpha)
     if fetches:
         fetch = fetcher(turned) if turned else copier(route.source)
         in_place = program.copies and lies_in_rows(route.target) and not (traits.overruns or whole)

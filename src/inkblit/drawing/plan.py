@@ -9,6 +9,7 @@ import numpy as np
 from inkblit.drawing.binding import BoundPlanes
 from inkblit.drawing.buffers import Pixels, address
 from inkblit.drawing.geometry import Rect
+from inkblit.drawing.hiding import layer_hiding, shapes_of
 from inkblit.drawing.raster import Kind, Raster
 from inkblit.drawing.settings import MIRRORED, OVERLAPS, TURNED, Settings, settings_for
 from inkblit.drawing.source import Source, source_of
@@ -18,7 +19,7 @@ from inkblit.kernels.place.table import Call, Drawable, place_sprites
 from inkblit.kernels.place.turning import turn_sprites
 from inkblit.kernels.records import SPRITE_BYTES, TURN_BYTES, Sprite
 from inkblit.kernels.schedule import threads
-from inkblit.kernels.schedule.jobs import CHUNK
+from inkblit.kernels.schedule.reach import CHUNK
 from inkblit.lanes.records import Packed, unpack
 
 
@@ -32,11 +33,13 @@ class Plan:
         self._planes = BoundPlanes(target)
         self._kept: list[object] = [calls]
         self._pace: Hashable = None
+        self._hiding: Packed | None = None
         self._work, self._overlaps, first = 0, False, 0
         for call in calls:
             self._add(call, first)
             first += len(call)
         rasters = self._rasters.values()
+        self._hiding = None if self._overlaps else self._hiding or layer_hiding(self._count, self._work, target)
         self._planes.check_against(rasters)
         self._checked = array("q", [raster.at for raster in rasters if raster.image.source_checks] + [0])
         self._seen = [(source, source._last) for source in self._rasters]
@@ -44,18 +47,23 @@ class Plan:
 
     def _add(self, call: Sprites, first: int) -> None:
         by_kind: dict[Kind, Settings] = {}
-        drawables, each = [], []
+        drawables, each, rasters = [], [], []
         for picture in call.pictures:
             source = source_of(picture)
             if (raster := self._rasters.get(source)) is None:
                 raster = self._rasters[source] = source._raster_on(self.target.format)
             if raster.kind not in by_kind:
                 by_kind[raster.kind] = settings_for(call.mode, self.target.kind, raster.kind, call.options.singles)
+            rasters.append(raster)
             each.append(settings := by_kind[raster.kind])
             drawables.append(self._drawable(raster, settings, call.poses is not None))
         if not each:
             return
         inputs = self._inputs(call, each) if call.options.columns or call.options.planes else None
+        if self._hiding is None and (shapes := shapes_of(call, rasters, self.target)):
+            drawables = [Drawable(*drawable[:-1], at) for drawable, at in zip(drawables, shapes.places, strict=True)]
+            self._hiding = shapes.hiding
+            self._kept.append(shapes)
         table = Packed(*drawables)
         record = Packed(
             Call(
@@ -113,7 +121,8 @@ class Plan:
         """Returns False, having drawn nothing, if pygame has changed a Surface since the plan was made."""
         self._planes.refresh()
         checked, table = self._checked.buffer_info()[0], address(self._table)
-        draw = partial(draw_table.loaded(), self._target_at, checked, table, self._count, self._work)
+        hiding = self._hiding.at if self._hiding else 0
+        draw = partial(draw_table.loaded(), self._target_at, checked, table, self._count, self._work, hiding)
         (status,) = threads.run(draw, self._work, self._pace, volatile=self._volatile, in_order=self._overlaps)
         check_memory(status)
         return bool(status != DECLINED)

@@ -1,6 +1,7 @@
 """The sprites of one call, checked, and apart from any destination."""
 
 import math
+import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
@@ -124,7 +125,8 @@ def _points(positions: Any) -> Pixels:
 
 def _read_points(rows: tuple[Any, ...], index: int) -> Pixels:
     points = np.empty((len(rows), 2))
-    if not read_points.call(id(rows), len(rows), index, address(points)):
+    rect_type = getattr(sys.modules.get("pygame"), "Rect", None)
+    if not read_points.call(id(rows), len(rows), index, address(points), id(rect_type)):
         points[:] = _row_by_row(rows, index, geometry.point)
     return points
 

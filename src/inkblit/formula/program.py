@@ -10,6 +10,7 @@ from inkblit.formula.recipe import Recipe, Words
 from inkblit.lanes.expr import Expr, Int, same, variable, walk
 from inkblit.lanes.widths import lane_bits
 from inkblit.ops import where
+from inkblit.pixel import RED
 from inkblit.support.lazy import cached_property
 
 CLEAR, SOLID, CLEAR_OR_SOLID = range(3)
@@ -102,6 +103,11 @@ class Program:
         others = list(walk(result, stop_below=lambda x: same(x, spare)))
         is_only_kept = all(x.op == "or" for x in others if any(same(arg, spare) for arg in x.args))
         return is_only_kept and not any(same(x, words["dst"]) for x in others)
+
+    @cached_property
+    def keeps_spare_bits(self) -> bool:
+        paint = self.recipe.by_channel(inputs(self.recipe), {}, RED)[1]
+        return paint.spare is None or not self.recipe.format.spare_mask
 
     @property
     def digest(self) -> str:

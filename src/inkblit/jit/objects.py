@@ -5,12 +5,18 @@ A failure gives 0, -1 or NaN, and leaves no exception set: Python looks again, a
 
 from llvmlite import ir
 from numba import types
+from numba.core.cgutils import get_or_insert_function
 
 from inkblit.jit.compiling import Entry
+from inkblit.jit.memory import load_at
 from inkblit.jit.primitives import I32, I64, POINTER, primitive
 from inkblit.lanes.emit import Value, call_llvm
 
 _DOUBLE, _VOID, _EQUAL = ir.DoubleType(), ir.VoidType(), I32(2)
+_IS_INT = 1 << 24
+"""`Py_TPFLAGS_LONG_SUBCLASS`"""
+HEADER_BYTES = object.__basicsize__
+"""Every object starts with that many, of which the last eight are its type."""
 
 
 def _api(builder: ir.IRBuilder, name: str, returns: ir.Type, *objects: Value) -> Value:
@@ -41,10 +47,21 @@ def release(builder: ir.IRBuilder, reference: Value) -> None:
     _api(builder, "Py_DecRef", _VOID, reference)
 
 
+def _type_of(builder: ir.IRBuilder, instance: Value) -> Value:
+    return load_at(builder, instance, I64, HEADER_BYTES - 8)
+
+
+type_of = primitive(types.int64)(_type_of)
+
+
 @primitive(types.float64)
 def real(builder: ir.IRBuilder, number: Value) -> Value:
-    value = _api(builder, "PyFloat_AsDouble", _DOUBLE, number)
-    before = builder.block
+    is_int = builder.and_(_api(builder, "PyType_GetFlags", I32, _type_of(builder, number)), I32(_IS_INT))
+    # An int would make a float object first.
+    kind = ir.FunctionType(_DOUBLE, [POINTER])
+    as_double = [get_or_insert_function(builder.module, kind, f"Py{name}_AsDouble") for name in ("Long", "Float")]
+    convert = builder.select(builder.icmp_unsigned("!=", is_int, I32(0)), *as_double)
+    value, before = builder.call(convert, [builder.inttoptr(number, POINTER)]), builder.block
     with builder.if_then(builder.fcmp_ordered("==", value, _DOUBLE(-1)), likely=False):
         failed = builder.icmp_unsigned("!=", _api(builder, "PyErr_Occurred", POINTER), POINTER(None))
         _api(builder, "PyErr_Clear", _VOID)

@@ -34,7 +34,9 @@ def _passes(checks: int) -> bool:
 
 
 @Entry
-def draw_table(target: int, sources: int, sprites: int, count: int, work: int, schedule: int) -> tuple[int]:
+def draw_table(
+    target: int, sources: int, sprites: int, count: int, work: int, hiding: int, schedule: int
+) -> tuple[int]:
     """`sources` is the addresses of their `Image`s, and then 0."""
     images, i = view(sources, np.int64), 0
     while images[i]:
@@ -43,7 +45,7 @@ def draw_table(target: int, sources: int, sprites: int, count: int, work: int, s
         i += 1
     if not _passes(read(Image, target).target_checks):
         return (DECLINED,)
-    failed = work and call(read(Schedule, schedule).run_jobs, schedule, target, sprites, count, work)
+    failed = work and call(read(Schedule, schedule).run_jobs, schedule, target, sprites, count, work, hiding)
     return (NO_MEMORY if failed else DONE,)
 
 
@@ -56,12 +58,12 @@ def draw_one(
     image = read(Image, target)
     if not (plain and _passes(read(Image, source).source_checks) and _passes(image.target_checks)):
         return DECLINED, 0, 0, 0
-    sprite = placed(image, pipeline, source, inputs, whole(x), whole(y), area_box(u, v, width, height))
+    sprite = placed(image, pipeline, source, inputs, whole(x), whole(y), area_box(u, v, width, height), 0)
     sprite_at, work, failed = stacked(sprite), work_of(sprite), 0
     if work >= SMALL_WORK and not schedule:
         return LARGE, work, 0, 0
     if work and schedule:
-        failed = call(read(Schedule, schedule).run_jobs, schedule, target, sprite_at, 1, work)
+        failed = call(read(Schedule, schedule).run_jobs, schedule, target, sprite_at, 1, work, 0)
     elif work:
         failed = draw_box(pipeline, target, sprite_at, (sprite.left, sprite.top, sprite.right, sprite.bottom))
     return NO_MEMORY if failed else sprite.left, sprite.top, sprite.right - sprite.left, sprite.bottom - sprite.top

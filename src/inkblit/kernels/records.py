@@ -73,7 +73,7 @@ class Sprite(NamedTuple):
     source: Address
     inputs: Address
     turn: Address
-    """Its `Turn`, if it is turned or scaled."""
+    """Its `Turn`, if it is turned or scaled. Otherwise its source's `Shape`, if that has one."""
     left: Side
     top: Side
     right: Side
@@ -134,6 +134,12 @@ class Pipeline(NamedTuple):
     """Whether the kernel would only copy, so that `fetch` can write straight to the destination."""
     planes: Word = 0
     """How many of the kernel's numbers are planes."""
+    hideable: Flag = 0
+    """Whether a pixel leaves no trace once a later one hides it: no spare bit and no priority."""
+    hides: Flag = 0
+    """Whether it also reads its source as that lies, ignores clear pixels, and hides all under solid ones."""
+    alpha: Word = 0
+    """The source's mask."""
 
 
 class Rows(NamedTuple):

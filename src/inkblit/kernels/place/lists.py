@@ -10,7 +10,7 @@ import numpy as np
 from inkblit.jit.compiling import Entry
 from inkblit.jit.inlining import inlined
 from inkblit.jit.memory import view
-from inkblit.jit.objects import append, item, length, real, release
+from inkblit.jit.objects import HEADER_BYTES, append, item, length, real, release, type_of
 
 WHOLE_ROW = -1
 """In place of an index into each row."""
@@ -68,12 +68,16 @@ def _part(rows: int, row: int, index: int) -> int:
 
 
 @Entry
-def read_points(rows: int, count: int, index: int, to: int) -> bool:
+def read_points(rows: int, count: int, index: int, to: int, rect_type: int) -> bool:
     """Write two float64 for each row. Returns whether every one was a finite point."""
     points = view(to, np.float64)
     for row in range(count):
         point = _part(rows, row, index)
-        x, y = read_point(point) if point else (math.nan, math.nan)
+        if point and type_of(point) == rect_type:  # pygame's C interface has its four ints after the header
+            corner = view(point + HEADER_BYTES, np.int32)
+            x, y = float(corner[0]), float(corner[1])
+        else:
+            x, y = read_point(point) if point else (math.nan, math.nan)
         release(point)
         if not (math.isfinite(x) and math.isfinite(y)):
             return False

@@ -25,6 +25,7 @@ class Drawable(NamedTuple):
     plain: Address
     mirrored: Address
     turned: Address
+    shape: Address = 0
 
 
 class Call(NamedTuple):
@@ -72,14 +73,14 @@ def cut(source_at: int, area: Box) -> Box:
 
 
 @inlined
-def placed(target: Image, pipeline: int, source: int, inputs_at: int, x: int, y: int, area: Box) -> Sprite:
+def placed(target: Image, pipeline: int, source: int, inputs_at: int, x: int, y: int, area: Box, shape: int) -> Sprite:
     """As in pygame, what is left of an area that overhangs its source stays where it would have been."""
     (u, v, end_u, end_v), inputs = cut(source, area), read(Inputs, inputs_at)
     x, y = x + u - area[0], y + v - area[1]
     left, top, right, bottom = clipped((x, y, x + end_u - u, y + end_v - v), clip_of(target))
     u, du = (end_u - 1 + x, -1) if inputs.flip_x else (u - x, 1)
     v, dv = (end_v - 1 + y, -1) if inputs.flip_y else (v - y, 1)
-    return Sprite(pipeline, source, inputs_at, 0, left, top, right, bottom, u, v, du, dv)
+    return Sprite(pipeline, source, inputs_at, shape, left, top, right, bottom, u, v, du, dv)
 
 
 @inlined
@@ -113,7 +114,7 @@ def place_sprites(call_at: int) -> int:
         sprite_at, drawable, inputs, area = row_of(call, i)
         pipeline = drawable.mirrored if read(Inputs, inputs).flip_x else drawable.plain
         x, y = whole(positions[2 * i]), whole(positions[2 * i + 1])
-        sprite = placed(target, pipeline, drawable.source, inputs, x, y, area)
+        sprite = placed(target, pipeline, drawable.source, inputs, x, y, area, drawable.shape)
         work += work_of(sprite)
         write(sprite_at, sprite)
     return work

@@ -113,7 +113,7 @@ def turn_sprites(call_at: int, poses: int, pose_stride: int, turns: int, smooth:
         x, y, upright = whole(pose.left), whole(pose.top), pose.cos == 1 and pose.scale_x == 1 and pose.scale_y == 1
         if part[0] == part[2] or (upright and x == pose.left and y == pose.top):
             pipeline = drawable.mirrored if inputs.flip_x else drawable.plain
-            sprite = placed(target, pipeline, drawable.source, inputs_at, x, y, part)
+            sprite = placed(target, pipeline, drawable.source, inputs_at, x, y, part, 0)
         else:
             box = clipped(_box_of(pose, part[2] - part[0], part[3] - part[1], 0.5 * smooth), clip_of(target))
             _write_turn(turn, pose, part, inputs, box, smooth)

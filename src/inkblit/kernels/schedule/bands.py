@@ -7,15 +7,14 @@ from numba import njit, prange
 
 from inkblit.jit.compiling import Routine
 from inkblit.jit.inlining import inlined
-from inkblit.jit.memory import call, claim, read, scratch, write
+from inkblit.jit.memory import call, claim, read, scratch, stacked, view, write
 from inkblit.kernels.blocks.direct import piece_of
-from inkblit.kernels.geometry import clipped
 from inkblit.kernels.records import PIECE_BYTES, SPRITE_BYTES, Image, Pipeline, Sprite
-from inkblit.kernels.schedule.reach import GROUP, lowest_bit, sprites_in_band
+from inkblit.kernels.schedule.reach import CHUNK, GROUP, lowest_bit, sprites_in_band
 from inkblit.lanes.records import Address, Int64
 
 _QUEUE = 32
-_QUEUE_BYTES = _QUEUE * PIECE_BYTES
+_QUEUE_BYTES, _CHOSEN_BYTES, _SHOWN_BYTES = _QUEUE * PIECE_BYTES, CHUNK // 8, 4 * CHUNK
 
 
 class Job(NamedTuple):
@@ -30,6 +29,8 @@ class Job(NamedTuple):
     taken: Address
     """A byte for each band, which is 0 until a thread claims it."""
     prefetches: Int64
+    hide: Address
+    """A routine from `hiding.py`, or 0."""
 
 
 @Routine
@@ -57,14 +58,21 @@ def draw_bands(job_at: int, thread: int, threads: int) -> int:
 def _draw_band(job: Job, band: int) -> int:
     """Sprites that go straight through one kernel are queued, so that it is called once for many."""
     target, top = read(Image, job.target), job.top + band * job.band_rows
-    rows, queue, queued, kernel, failed = (0, top, target.width, top + job.band_rows), scratch(_QUEUE_BYTES), 0, 0, 0
-    for first in range(0, job.length, GROUP):
-        chosen = sprites_in_band(job.reach + 2 * first, band)
+    groups, chosen_at, shown_at = -(-job.length // GROUP), scratch(_CHOSEN_BYTES), scratch(_SHOWN_BYTES)
+    for group in range(groups):
+        view(chosen_at, np.int64)[group] = sprites_in_band(job.reach + 2 * GROUP * group, band)
+    if job.hide:
+        call(job.hide, stacked(job), band, chosen_at, shown_at)
+    queue, queued, kernel, failed = scratch(_QUEUE_BYTES), 0, 0, 0
+    for group in range(groups):
+        chosen = view(chosen_at, np.int64)[group]
         while chosen:
-            sprite_at = job.sprites + SPRITE_BYTES * (first + lowest_bit(chosen))
-            sprite, chosen = read(Sprite, sprite_at), chosen & chosen - 1
+            index, chosen = GROUP * group + lowest_bit(chosen), chosen & chosen - 1
+            sprite_at, shown = job.sprites + SPRITE_BYTES * index, view(shown_at + 4 * index, np.uint16)
+            first, end = (top + shown[0], top + shown[1]) if job.hide else (top, top + job.band_rows)
+            sprite = read(Sprite, sprite_at)
+            box = sprite.left, max(sprite.top, first), sprite.right, min(sprite.bottom, end)
             pipeline = read(Pipeline, sprite.pipeline)
-            box = clipped((sprite.left, sprite.top, sprite.right, sprite.bottom), rows)
             if queued and (queued == _QUEUE or pipeline.draw or pipeline.kernel != kernel):
                 call(kernel, queue, queued)
                 queued = 0

@@ -8,13 +8,12 @@ from inkblit.jit.memory import call, fill_bytes, read, scratch, stacked
 from inkblit.jit.objects import release_gil, take_gil
 from inkblit.kernels.records import SPRITE_BYTES, Image, Sprite
 from inkblit.kernels.schedule.bands import Job
-from inkblit.kernels.schedule.reach import GROUP, MAX_BANDS, measure_reach
+from inkblit.kernels.schedule.hiding import MAX_ROWS, Hiding
+from inkblit.kernels.schedule.reach import CHUNK, GROUP, MAX_BANDS, measure_reach
 from inkblit.lanes.records import Address, Flag, Word
 
 SMALL_WORK = 100_000
 """Below this many pixels, neither threads nor letting go of the GIL are worth a thought."""
-CHUNK = 1 << 14
-"""Sprites in a job, so that every band finds their reach in cache."""
 _REACH_BYTES = 2 * CHUNK
 _BAND_BYTES = 512 << 10
 _BEYOND_CACHE = 5_000_000
@@ -42,8 +41,15 @@ def _band_rows(row_bytes: int, height: int, count: int, threads: int) -> int:
     return -(-height // min(-(-bands // threads) * threads, MAX_BANDS))
 
 
+@inlined
+def _hider(hiding_at: int, width: int, band_rows: int) -> int:
+    hiding = read(Hiding, hiding_at)
+    pays = band_rows <= MAX_ROWS and (not hiding.measure or call(hiding.measure, hiding_at, width, band_rows) != 0)
+    return hiding.hide if pays else 0
+
+
 @Routine
-def run_jobs(schedule_at: int, target_at: int, sprites: int, count: int, work: int) -> int:
+def run_jobs(schedule_at: int, target_at: int, sprites: int, count: int, work: int, hiding_at: int) -> int:
     """There is some `work`. Returns 1 if memory ran out."""
     schedule, target = read(Schedule, schedule_at), read(Image, target_at)
     top, bottom, failed = target.clip_top, target.clip_bottom, 0
@@ -55,11 +61,12 @@ def run_jobs(schedule_at: int, target_at: int, sprites: int, count: int, work: i
     bands, prefetches = -((top - bottom) // rows), int(work > _BEYOND_CACHE and count <= GROUP)
     reach, taken = scratch(_REACH_BYTES), scratch(MAX_BANDS)
     released = 0 if schedule.holds_gil else release_gil()
+    hide = _hider(hiding_at, target.width, rows) if hiding_at else 0
     for start in range(0, count, CHUNK):
         first, length = sprites + start * SPRITE_BYTES, min(CHUNK, count - start)
         measure_reach(first, length, top, rows, reach)
         fill_bytes(taken, bands, 0)
-        job = stacked(Job(target_at, first, length, reach, top, rows, bands, taken, prefetches))
+        job = stacked(Job(target_at, first, length, reach, top, rows, bands, taken, prefetches, hide))
         if schedule.threads > 1:
             call(schedule.draw_in_parallel, schedule.draw_bands, job, schedule.threads)
         else:

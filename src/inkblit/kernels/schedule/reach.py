@@ -15,6 +15,8 @@ from inkblit.kernels.records import SPRITE_BYTES, Sprite
 from inkblit.lanes.emit import Value, splat
 
 GROUP = 64
+CHUNK = 1 << 14
+"""Sprites in a job, so that every band finds their reach in cache."""
 MAX_BANDS = 255
 
 
@@ -42,3 +44,8 @@ def sprites_in_band(builder: ir.IRBuilder, group: Value, band: Value) -> Value:
 @primitive(types.int64)
 def lowest_bit(builder: ir.IRBuilder, bits: Value) -> Value:
     return builder.cttz(bits, I1(1))
+
+
+@primitive(types.int64)
+def highest_bit(builder: ir.IRBuilder, bits: Value) -> Value:
+    return builder.sub(I64(63), builder.ctlz(bits, I1(1)))
