@@ -54,7 +54,7 @@ def test_the_probes_round_trip():
     Image.alpha_composite(Image.open("probe_dst.png").convert("RGBA"), Image.open("probe_src.png")).save("result.png")
     answer = run("identify probe_dst.png probe_src.png result.png --json")
     ties = {match["mode"] for match in answer["matches"][: answer["ties"]]}
-    assert ties == {"exact.over", "pillow.alpha_composite", "pillow.paste"}
+    assert ties == {"exact.over", "exact.src_atop", "pillow.alpha_composite", "pillow.paste"}
     assert "Nothing fits" in run("identify probe_dst.png probe_src.png result.png -m pygame.*", 3)
     run("difference probe_dst.png result.png -o difference.png")
     assert Image.open("difference.png").format == "PNG"
