@@ -58,6 +58,7 @@ def test_equals_the_plain_reference(data, formats, mode, position, flip_x, flip_
         assert np.array_equal(screen.pixels, expected.pixels)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("first", range(0, 1200, 100))
 def test_random_draws_through_every_interface(first, both_ways):
     for number in range(first, first + 100):

@@ -19,7 +19,16 @@ from tests.docs.test_manual import PAGES, program_of
 from tests.processes import ROOT
 from tools.public_names import members, names
 
-FORMULAS = ("ib.ops.", "ib.channel_mode", "ib.pixel_mode", "ib.Pixel", "ib.Paint")
+FORMULAS = (
+    "ib.ops.",
+    "ib.compose_function",
+    "ib.Layers.",
+    "ib.Shown",
+    "ib.channel_mode",
+    "ib.pixel_mode",
+    "ib.Pixel",
+    "ib.Paint",
+)
 """One formula runs on ints, arrays and traced values, which no one type describes."""
 EXCERPTS = "# mypy: disable-error-code=name-defined\n"
 """The manual quotes parts of the examples, without their constants."""

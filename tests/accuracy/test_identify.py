@@ -8,6 +8,8 @@ from inkblit import accuracy
 from inkblit.cli.demo_options import required_options
 from tests import reference
 
+pytestmark = pytest.mark.slow
+
 DST, SRC = np.random.default_rng(0).integers(1 << 32, size=(2, 60, 80), dtype=np.uint32)
 
 

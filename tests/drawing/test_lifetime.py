@@ -32,6 +32,7 @@ def drawn(batch):
     return screen.pixels
 
 
+@pytest.mark.slow
 def test_a_batch_keeps_its_memory_alive_and_no_longer():
     batch, arrays = scene()
     expected = drawn(batch)

@@ -75,6 +75,7 @@ def peak_bytes(add, count):
     return peak
 
 
+@pytest.mark.slow
 def test_a_strided_mask_is_not_copied_for_each_sprite():
     ship, masks = ib.Surface.new((8, 8), "argb8888", RED), np.full((1080, 2420, 4), 255, np.uint8)
     assert peak_bytes(lambda batch, i: batch.blit(ship, (i, i), mask=masks[:, i : i + 1920, 3]), 500) < 4e6

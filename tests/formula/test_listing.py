@@ -62,6 +62,7 @@ def test_the_c_gives_the_reference(source, flags, tmp_path):
         assert np.array_equal(dst, expected), as_c(recipe, numbers, str(recipe.mode))
 
 
+@pytest.mark.slow
 def test_every_mode_has_a_text_that_is_python():
     for recipe, _ in each_mode():
         compile(as_text(Program(recipe)), str(recipe.mode), "exec")
