@@ -6,7 +6,6 @@ from inkblit.drawing import shortcuts
 from inkblit.drawing.buffers import address
 from inkblit.drawing.raster import Raster, lies_in_rows
 from inkblit.drawing.sprites import Sprites
-from inkblit.kernels.entries import SMALL_WORK
 from inkblit.kernels.schedule.hiding import (
     SHAPE_BYTES,
     STEP,
@@ -18,6 +17,7 @@ from inkblit.kernels.schedule.hiding import (
     hide_layers,
     measure_shapes,
 )
+from inkblit.kernels.schedule.jobs import SMALL_WORK
 from inkblit.kernels.schedule.reach import GROUP
 from inkblit.lanes.records import Packed
 

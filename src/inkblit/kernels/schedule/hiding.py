@@ -57,7 +57,7 @@ WORTH_HIDING = 400
 def _pixel(image: Image, x: int, y: int) -> int:
     address, word = address_of(image, x, y), 0
     for byte in range(image.size):  # it may not be aligned
-        word |= np.int64(view(address, np.uint8)[byte]) << 8 * byte
+        word |= view(address, np.uint8)[byte] << 8 * byte
     return word
 
 
@@ -77,7 +77,7 @@ def _strip_row(image: Image, x: int, y: int, alpha: int, wanted: int) -> int:
         return int(_alphas_equal(address_of(image, start, y), alpha, wanted) >> x - start)
     bits = 0
     for i in range(min(STRIP, image.width - x)):
-        bits |= np.int64(_pixel(image, x + i, y) & alpha == wanted) << i
+        bits |= (_pixel(image, x + i, y) & alpha == wanted) << i
     return bits
 
 
