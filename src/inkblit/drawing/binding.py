@@ -80,7 +80,8 @@ class _Bound:
         array, option = self.array, self.option
         if self.written:
             check_writable(array, self.name)
-        if option and array.size and array.dtype.kind != "b":
+        is_any_byte = option and array.dtype.char == "B" and option.lo <= 0 and option.hi >= 255
+        if option and array.size and array.dtype.kind != "b" and not is_any_byte:
             limits = np.iinfo(array.dtype)
             low = array.min() if limits.min < option.lo else option.lo
             high = array.max() if limits.max > option.hi else option.hi

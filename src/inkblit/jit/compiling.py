@@ -1,7 +1,9 @@
 """Numba functions over plain integers, compiled on first use and cached on disk."""
 
+import gc
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 import numba
@@ -44,6 +46,18 @@ def vector_bytes() -> int:
     return 64 if "+avx512bw" in features else 32 if "+avx2" in features else 16
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Numba makes so many objects that collecting takes an eighth of its time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
 class Compiled:
     """An `@njit` function whose arguments are all int64, so that it has one signature and one cache file."""
 
@@ -58,7 +72,7 @@ class Compiled:
     def load(self) -> Any:
         """Numba's compile result."""
         if self._result is None:
-            with uninterrupted(), global_compiler_lock:
+            with uninterrupted(), global_compiler_lock, _collector_paused():
                 self._result = self._result or self._compile()
         return self._result
 
