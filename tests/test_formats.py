@@ -63,7 +63,7 @@ def test_a_format_cannot_be_changed():
 @pytest.mark.parametrize(
     ("arguments", "error", "message"),
     [
-        ((24, 0xFF0000, 0xFF00, 0xFF), ValueError, "16 or 32 bits, not 24"),
+        ((24, 0xFF0000, 0xFF00, 0xFF), ValueError, "8, 16 or 32 bits, not 24"),
         ((16, 0, 0x07E0, 0x001F), ValueError, "red mask 0x0"),
         ((16, 0xF800, 0x05E0, 0x001F), ValueError, "green mask 0x5e0 .* adjacent"),
         ((16, 0xF800, 0x07E0, -1), ValueError, "blue mask"),

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from inkblit.compositor import compose_function as compose_function
     from inkblit.custom import channel_mode as channel_mode
     from inkblit.custom import pixel_mode as pixel_mode
+    from inkblit.drawing.indexed import table_mode as table_mode
     from inkblit.drawing.planes import Plane as Plane
     from inkblit.engines import modes as modes
     from inkblit.formats import Format as Format
@@ -41,6 +42,7 @@ _HOMES = {
     "compose_function": "compositor",
     "Layers": "compositor",
     "Shown": "compositor",
+    "table_mode": "drawing.indexed",
     "blend": "arrays",
     "warm": "warming",
     "load": "surface",

@@ -1,5 +1,6 @@
-"""Pixel formats: which bits of a 16- or 32-bit word hold red, green, blue and alpha."""
+"""Pixel formats: which bits of an 8-, 16- or 32-bit word hold red, green, blue and alpha."""
 
+import functools
 import operator
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -40,8 +41,8 @@ class Format:
             if not isinstance(value, int | np.integer):
                 raise TypeError(f"a format's {name} must be an integer, not {value!r}")
             object.__setattr__(self, name, operator.index(value))
-        if self.bits not in (16, 32):
-            raise ValueError(f"a format has 16 or 32 bits, not {self.bits}")
+        if self.bits not in (8, 16, 32):
+            raise ValueError(f"a format has 8, 16 or 32 bits, not {self.bits}")
         taken = 0
         for name in ("red", "green", "blue", "alpha")[: 4 if self.alpha else 3]:
             mask = getattr(self, name)
@@ -80,7 +81,7 @@ class Format:
 
     @cached_property
     def dtype(self) -> np.dtype[np.unsignedinteger]:
-        """uint16 or uint32."""
+        """uint8, uint16 or uint32."""
         return np.dtype(f"u{self.bits // 8}")
 
     @cached_property
@@ -121,8 +122,19 @@ NAMED = {
     "bgr555": Format(16, 0x001F, 0x03E0, 0x7C00),
     "argb1555": Format(16, 0x7C00, 0x03E0, 0x001F, 0x8000),
     "argb4444": Format(16, 0x0F00, 0x00F0, 0x000F, 0xF000),
+    "rgb332": Format(8, 0xE0, 0x1C, 0x03),
 }
 ARGB8888 = NAMED["argb8888"]
+
+
+class _Indices(Format):
+    """A byte that is all three colours, so that a formula and a key see it whole."""
+
+    def __post_init__(self) -> None:
+        vars(self)["name"] = "indexed"
+
+
+INDICES = _Indices(8, 0xFF, 0xFF, 0xFF)
 _ORDERS = ("BGR", "ABGR", "BGRX")
 """The letters that a byte order may have, sorted."""
 
@@ -143,4 +155,9 @@ def format_of_order(order: str, lengths: tuple[int, ...] = (4,)) -> Format:
     if not isinstance(letters, str) or len(letters) not in lengths or "".join(sorted(letters)) not in _ORDERS:
         examples = "'RGB', 'BGR', " * (3 in lengths) + "'RGBA', 'BGRA' or 'BGRX'"
         raise ValueError(f"order names the bytes of a pixel, such as {examples}, not {order!r}")
+    return _format_of_letters(letters)
+
+
+@functools.cache
+def _format_of_letters(letters: str) -> Format:
     return Format(32, *(0xFF << 8 * letters.index(channel) for channel in "RGBA" if channel in letters))

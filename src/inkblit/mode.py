@@ -30,7 +30,7 @@ def screen_fields(format: Format) -> tuple[int, ...]:
 
 
 def fields_of_16_bit_screens(format: Format) -> tuple[int, ...]:
-    return format.depths if format.bits == 16 else (8, 8, 8)
+    return format.depths if format.bits <= 16 else (8, 8, 8)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -166,4 +166,4 @@ def pack(ds: Sequence[Pixel], paints: Sequence[Paint]) -> Int:
     for field, value in fields:
         halves[field.shift // 16] |= shifted_up(value, field.shift % 16)
     written = halves[0] | halves[1] << 16
-    return where(paint.where, merge(d, paint, written, sum(field.mask for field, _ in fields)), d.word)
+    return where(paint.where, merge(d, paint, written, sum({field.mask for field, _ in fields})), d.word)

@@ -25,6 +25,7 @@ from inkblit.drawing.arguments import (
 )
 from inkblit.drawing.buffers import Pixels
 from inkblit.drawing.converting import convert_into, copied, defaults_in
+from inkblit.drawing.correcting import corrected
 from inkblit.drawing.frozen import Frozen
 from inkblit.drawing.geometry import Rect
 from inkblit.drawing.plan import draw_in_parts
@@ -55,6 +56,7 @@ class Surface(Source):
     """Wraps pixels without copying them. They may be:
 
     - a `(height, width)` array of uint32 (`argb8888`) or uint16 (`rgb565`), unless `format` says otherwise;
+    - the same of uint8, with a one-byte `format` such as `"rgb332"`;
     - the same of uint8 indices, with a `palette`;
     - a `(height, width, 3 or 4)` array of uint8, with the `order` of its bytes, such as `"RGBA"` or `"BGR"`;
     - a pygame Surface, whose colour key, alpha and clip then apply as they do in pygame.
@@ -195,7 +197,7 @@ class Surface(Source):
     def fill(
         self, color: ColorLike, area: RectLike | None = None, mode: Mode | str | None = None, **options: Unpack[Options]
     ) -> Rect:
-        """Set `area`, clipped, to `color`, or with a `mode`, draw the colour through it."""
+        """Set `area`, clipped, to `color`, or with a `mode`, draw the colour through it. On indices it is an index."""
         if self._pygame and isinstance(color, int) and -(1 << 31) <= color < 0:  # pygame's map_rgb is signed
             color = self._pygame.surface.unmap_rgb(color)
         return fill(self, color, area, mode, options)
@@ -229,26 +231,31 @@ class Surface(Source):
         out: "Surface | Pixels | None" = None,
         rounding: Rounding = "truncate",
         dither: Dither = None,
+        table: ArrayLike | None = None,
     ) -> "Surface":
         """This picture in another format: in a new surface, or in `out`, a surface or an array of its size.
 
         Fields widen by repeating their bits and narrow by dropping the low ones, as the engines do. The
-        alternatives are `rounding="nearest"`, and `dither="bayer"` or `"psx"`.
+        alternatives are `rounding="nearest"`, and `dither="bayer"` or `"psx"`. A `table` has a `0xAARRGGBB` colour
+        for each value of an 8- or 16-bit pixel, and stands in for it as a palette does for an index.
         """
-        result = self._output(self.size, format, out)
-        convert_into(result, self, rounding, dither)
+        shown = self._through(table)
+        result = shown._output(self.size, format, out)
+        convert_into(result, shown, rounding, dither)
         return result
 
-    def upscale(self, factor: int | None = None, *, out: "Surface | Pixels | None" = None) -> "Surface":
+    def upscale(
+        self, factor: int | None = None, *, out: "Surface | Pixels | None" = None, table: ArrayLike | None = None
+    ) -> "Surface":
         """Repeat each pixel `factor` times each way, or as often as fills `out`, which may have any format."""
-        width, height = self.size
+        (width, height), shown = self.size, self._through(table)
         if factor is None and out is not None:
             out = out if isinstance(out, Surface) else Surface(out)
             across, down = out.size[0] // max(width, 1) or 1, out.size[1] // max(height, 1) or 1
         else:
             across = down = whole_number("factor", factor, 1, 1 << 16)
-        result = self._output((width * across, height * down), self.format if out is None else None, out)
-        convert_into(result, Stretched(self, result.size))
+        result = shown._output((width * across, height * down), shown.format if out is None else None, out)
+        convert_into(result, Stretched(shown, result.size))
         return result
 
     def resize(
@@ -258,6 +265,7 @@ class Surface(Source):
         out: "Surface | Pixels | None" = None,
         filter: Literal["nearest", "linear"] = "nearest",
         fit: Literal["stretch", "contain", "whole"] = "stretch",
+        table: ArrayLike | None = None,
     ) -> "Surface":
         """This picture at another `size`: in a new surface, or in `out`, which may have any format.
 
@@ -268,10 +276,15 @@ class Surface(Source):
             raise TypeError("give a size to resize to, or out")
         out = out if out is None or isinstance(out, Surface) else Surface(out)
         wanted = out.size if out is not None and size is None else geometry.size(size)
-        keyed = filter == "linear" and "key" in dict(self._raster.kind.defaults)
-        result = self._output(wanted, None if out is not None else "argb8888" if keyed else self.format, out)
-        resize_into(result, self, filter, fit)
+        shown = self._through(table)
+        keyed = filter == "linear" and "key" in dict(shown._raster.kind.defaults)
+        result = shown._output(wanted, None if out is not None else "argb8888" if keyed else shown.format, out)
+        resize_into(result, shown, filter, fit)
         return result
+
+    def _through(self, table: ArrayLike | None) -> "Surface":
+        """For reading only."""
+        return self if table is None else _surface_of(corrected(self._plain(), table))
 
     def _output(self, size: tuple[int, int], format: Format | str | None, out: Any) -> "Surface":
         if out is None:
@@ -296,6 +309,7 @@ class Surface(Source):
         out: None = None,
         rounding: Rounding = "truncate",
         dither: Dither = None,
+        table: ArrayLike | None = None,
     ) -> bytes: ...
     @overload
     def tobytes(
@@ -306,6 +320,7 @@ class Surface(Source):
         out: B,
         rounding: Rounding = "truncate",
         dither: Dither = None,
+        table: ArrayLike | None = None,
     ) -> B: ...
     def tobytes(
         self,
@@ -315,23 +330,25 @@ class Surface(Source):
         out: Buffer | None = None,
         rounding: Rounding = "truncate",
         dither: Dither = None,
+        table: ArrayLike | None = None,
     ) -> Buffer:
         """The rows as words of `format`, in `"little"` or `"big"` byte order, with no padding.
 
         Returns `bytes`, or fills and returns `out`: any writable buffer of exactly that size.
         """
-        format = self.format if format is None else find_format(format)
+        shown = self._through(table)
+        format = shown.format if format is None else find_format(format)
         swap = Choice("byteorder", ("little", "big")).check(byteorder) != sys.byteorder
         pixels = output_pixels(out, *self.size, format.dtype, byteorder)
-        convert_into(Source(Raster(pixels, format)), Source(self._plain()), rounding, dither, swap)
+        convert_into(Source(Raster(pixels, format)), Source(shown._steady()), rounding, dither, swap)
         return pixels.tobytes() if out is None else out
 
-    def to_array(self, order: str = "RGBA", out: Pixels | None = None) -> Pixels:
+    def to_array(self, order: str = "RGBA", out: Pixels | None = None, *, table: ArrayLike | None = None) -> Pixels:
         """A `(height, width, 3 or 4)` copy in bytes, with straight alpha, in a new array or in `out`.
 
         An `order` without `A` leaves alpha out.
         """
-        return channels.to_array(self._plain(), order, out)
+        return channels.to_array(self._through(table)._steady(), order, out)
 
     def to_pillow(self) -> "Image.Image":
         """A copy in mode `RGBA`; or `RGB` if the format has no alpha, or `P` if this is indexed."""
@@ -369,10 +386,13 @@ class Surface(Source):
         return None if 0 in self.size else png_bytes(self._plain())
 
     def _plain(self) -> Raster:
-        """Its pixels alone, as whole words that NumPy can read whatever pygame does meanwhile."""
-        raster = self._raster
-        if raster.volatile or raster.pixels.ndim == 3:
-            raster = copied(self)
+        """`_steady`, as whole words that NumPy can read."""
+        raster = self._steady()
+        return copied(Source(raster)) if raster.pixels.ndim == 3 else raster
+
+    def _steady(self) -> Raster:
+        """Its pixels alone, in memory that stays whatever pygame does meanwhile."""
+        raster = copied(self) if self._raster.volatile else self._raster
         is_plain = not (raster.kind.defaults or raster.image.source_checks)
         return raster if is_plain else Raster(raster.pixels, raster.format, raster.palette)
 

@@ -400,7 +400,7 @@ GREYS = {
 
 def mmf2_colors(name, dst, src, format, src_format, opacity=255, color=0xFFFFFF, transparent=True, transparency=0):
     """Red, green and blue, at the depths that MMF2 works in on that frame."""
-    depths = format.depths if format.bits == 16 else (8, 8, 8)
+    depths = format.depths if format.bits <= 16 else (8, 8, 8)
     back = [byte(dst, mask) >> 8 - bits for mask, bits in zip(masks(format), depths, strict=True)]
     front = [field(src, m) << bits >> m.bit_count() for m, bits in zip(masks(src_format), depths, strict=True)]
     front[2] += (sum(front) == 0) & (src & src_format.color_mask != 0)

@@ -16,8 +16,10 @@ _word_at = ctypes.c_size_t.from_address
 def packed_array(role: str, pixels: Any) -> Pixels:
     if not isinstance(pixels, np.ndarray):
         raise TypeError(f"{role} must be a NumPy array of packed pixels, not {type(pixels).__name__}")
-    if pixels.dtype.kind != "u" or pixels.itemsize not in (2, 4):
-        raise TypeError(f"{role} has dtype {pixels.dtype}, but packed pixels are uint16 or uint32")
+    if pixels.dtype.kind != "u" or pixels.itemsize not in (1, 2, 4):
+        raise TypeError(
+            f"{role} has dtype {pixels.dtype}, but packed pixels are uint16 or uint32, or uint8 with a format"
+        )
     if not pixels.dtype.isnative:
         raise TypeError(
             f"{role} has dtype {pixels.dtype.str}, which is not this machine's byte order: "
@@ -27,6 +29,11 @@ def packed_array(role: str, pixels: Any) -> Pixels:
 
 
 def format_of(role: str, pixels: Pixels, format: Format | str | None, format16: str = "rgb565") -> Format:
+    if format is None and pixels.itemsize == 1:
+        raise TypeError(
+            f"{role} has dtype uint8, but packed pixels are uint16 or uint32 unless a format such as 'rgb332' "
+            "is stated. Indices need a Surface with a palette"
+        )
     if format is None:
         return NAMED["argb8888" if pixels.itemsize == 4 else format16]
     format = find_format(format)

@@ -35,6 +35,9 @@ def convert_into(
     into, raster, before, after = target._target(), source._raster, [], []
     if target._pygame and into.is_clipped:
         target = Source(target._pygame.unclipped())
+    if into.palette is not None:
+        blit(target, source, (0, 0), conversion.COPY, None, {})
+        return
     key = dict(raster.kind.defaults).get("key") if into.format.alpha else None
     if key is not None:
         raster = _words(source, into.format if dither is None else ARGB8888, mode, key=key)

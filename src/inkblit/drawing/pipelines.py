@@ -4,7 +4,7 @@ import functools
 from dataclasses import replace
 from typing import NamedTuple
 
-from inkblit.drawing.raster import copier, lies_in_rows
+from inkblit.drawing.raster import copier, lies_in_rows, suits_kernels
 from inkblit.formula.recipe import Recipe
 from inkblit.kernels.blend.rows import kernel_for
 from inkblit.kernels.blocks.gate import gate, marking_gate
@@ -12,6 +12,7 @@ from inkblit.kernels.blocks.overlap import draw_overlapping
 from inkblit.kernels.blocks.runs import draw_runs
 from inkblit.kernels.blocks.staging import draw_in_blocks
 from inkblit.kernels.fetch.filters import Filter
+from inkblit.kernels.fetch.loading import Words
 from inkblit.kernels.fetch.loop import fetcher
 from inkblit.kernels.fetch.placing import Turned
 from inkblit.kernels.fetch.stage import LANES, Stage
@@ -76,7 +77,7 @@ def pipeline_for(route: Route) -> int:
 def _overlapping(route: Route) -> Pipeline:
     apart = route._replace(overlaps=False, invisible="")
     only_moves = route.shortcuts and not (route.filter or route.fetches)
-    alike = lies_in_rows(route.source) and route.source == route.target
+    alike = suits_kernels(route.source) and route.source == route.target
     fetching = _fetching(apart, pipeline_for(apart) if only_moves and alike else 0)
     return Pipeline(0, 1, draw_overlapping.address, fetching)
 
@@ -95,12 +96,15 @@ def _stages(route: Route, skips_clear: bool, whole: bool = False) -> Pipeline:
     # A hole is fetched as a word of 0, which needs no cover where alpha 0 changes nothing.
     holes = traits.holes and not (recipe.mode.overwrites or skips_clear)
     recipe = shared(replace(recipe, covered=holes or route.gated))
-    routine, program = kernel_for(recipe, route.shortcuts)
-    in_rows = lies_in_rows(route.source) and not (route.fetches or turned)
+    is_usable = lies_in_rows if route.marks else suits_kernels  # the marking gate reads whole words
+    in_rows = is_usable(route.source) and not (route.fetches or turned)
     fetches = whole or (not in_rows and (recipe.reads_source or holes or route.marks))
+    lying = {"dst": route.target, "src": None if fetches else route.source}
+    three_byte = frozenset(name for name, stage in lying.items() if stage == Words(3, 3))
+    routine, program = kernel_for(replace(recipe, three_byte=three_byte), route.shortcuts)
     effort, hideable = max(traits.effort if fetches else 1, route.target.traits.effort), program.keeps_spare_bits
     pipeline = Pipeline(routine.address, effort, hideable=hideable and not route.marks)
-    if not (fetches or route.gated or recipe.planes) and lies_in_rows(route.target):
+    if not (fetches or route.gated or recipe.planes) and suits_kernels(route.target):
         alpha = recipe.src_format.alpha
         hides = in_rows and hideable and (program.skips_clear or not alpha) and program.hides
         return pipeline._replace(hides=hides, alpha=alpha)
@@ -110,7 +114,7 @@ def _stages(route: Route, skips_clear: bool, whole: bool = False) -> Pipeline:
         pipeline = pipeline._replace(
             fetch=fetch.address, size=traits.size, slack=LANES * traits.overruns, holes=holes, copies=in_place
         )
-    if fetches and traits.flat and not (route.gated or recipe.planes) and lies_in_rows(route.target):
+    if fetches and traits.flat and not (route.gated or recipe.planes) and suits_kernels(route.target):
         pipeline = pipeline._replace(flat=True)
     if route.gated:
         marker = marking_gate(recipe.src_format, recipe.keyed and not traits.keyed) if route.marks else gate

@@ -10,6 +10,7 @@ from inkblit.drawing.binding import BoundPlanes
 from inkblit.drawing.buffers import Pixels, address
 from inkblit.drawing.geometry import Rect
 from inkblit.drawing.hiding import layer_hiding, shapes_of
+from inkblit.drawing.indexed import check_fill
 from inkblit.drawing.raster import Kind, Raster
 from inkblit.drawing.settings import MIRRORED, OVERLAPS, TURNED, Settings, settings_for
 from inkblit.drawing.source import Source, source_of
@@ -105,6 +106,8 @@ class Plan:
             rows = rows.take(call.which, 0)
         elif columns:
             rows = rows.repeat(len(call), 0)
+        if "fill_color" in columns and self.target.palette is not None:
+            check_fill(int(columns["fill_color"].max()))
         for name, column in columns.items():
             rows[:, each[0].offsets[name] // 4] = column
         return rows

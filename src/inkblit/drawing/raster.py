@@ -115,10 +115,8 @@ class Raster:
 
     @cached_property
     def as_target(self) -> Packed:
-        if self.palette is not None:
-            raise ValueError("an indexed surface is a source only: convert it to draw on it")
         check_writable(self.pixels)
-        stage = self.kind.stage
+        stage = self.kind.stage.indices if isinstance(self.kind.stage, Palette) else self.kind.stage
         assert isinstance(stage, Words)
         return Packed(in_rows(self.image, stage, written=True))
 
@@ -137,8 +135,13 @@ def describe(at: int, shape: tuple[int, ...], strides: tuple[int, ...], itemsize
 
 
 def lies_in_rows(stage: Stage) -> bool:
-    """Whether a kernel can read it where it lies."""
+    """Whether its pixels are whole words, side by side."""
     return isinstance(stage, Words) and stage.step == stage.size != 3
+
+
+def suits_kernels(stage: Stage) -> bool:
+    """Whether a kernel can use it where it lies. Three-byte pixels have kernels of their own."""
+    return isinstance(stage, Words) and stage.step == stage.size
 
 
 def copier(stage: Stage) -> Routine:
@@ -150,6 +153,6 @@ def copier(stage: Stage) -> Routine:
 
 def in_rows(image: Image, words: Words, written: bool = False) -> Image:
     """The image of a destination or a plane, with the routines that it needs."""
-    if lies_in_rows(words):
+    if suits_kernels(words):
         return image
     return image._replace(fetch=copier(words).address, store=storer(words.size, image.size).address if written else 0)

@@ -11,6 +11,7 @@ import numpy as np
 from inkblit.drawing import geometry
 from inkblit.drawing.buffers import Pixels
 from inkblit.drawing.columns import Split, split
+from inkblit.drawing.indexed import TableMode
 from inkblit.drawing.planes import identity
 from inkblit.drawing.poses import POSE_OPTIONS, take_pose
 from inkblit.drawing.raster import Kind, kind_of
@@ -21,14 +22,17 @@ from inkblit.drawing.sprites import Sprites, checked_area
 from inkblit.engines import find_mode
 from inkblit.formats import ARGB8888
 from inkblit.formula.recipe import VARYING
-from inkblit.kernels.fetch.loading import Words
+from inkblit.kernels.fetch.loading import Palette, Words
 from inkblit.kernels.place.lists import read_place
 from inkblit.mode import Mode
 
-_ANY_TARGET = kind_of(ARGB8888, Words(4, 4))
-"""Stands in for the destination, so that most mistakes are refused by the call that makes them."""
 _PLACE, _POSE = 8, 5
 """Numbers in a row: its order, picture, position and area; and its pose, if the call has those."""
+
+
+def _any_target(mode: Mode) -> Kind:
+    """Stands in for the destination, so that most mistakes are refused by the call that makes them."""
+    return kind_of(ARGB8888, Palette(Words(1, 1)) if isinstance(mode, TableMode) else Words(4, 4))
 
 
 class _Shape:
@@ -49,7 +53,7 @@ def _checked(mode: Mode | str, source: Kind, /, **options: Any) -> tuple[_Shape,
         if (option := number_option(mode, name)) and value is not PER_PIXEL and value is not None:
             (numbers[name],) = option.check(value)
     singles = options | dict.fromkeys(numbers, VARYING)
-    settings_for(mode, _ANY_TARGET, source, singles)
+    settings_for(mode, _any_target(mode), source, singles)
     return _shape_of(mode, tuple(singles.items())), tuple(numbers.values())
 
 
@@ -104,7 +108,7 @@ class Recording:
 
     def add_many(self, call: Sprites) -> None:
         for kind in {source_of(picture)._last.kind for picture in call.pictures}:
-            settings_for(call.mode, _ANY_TARGET, kind, call.options.singles)
+            settings_for(call.mode, _any_target(call.mode), kind, call.options.singles)
         areas = None if call.areas is None else call.areas.copy()
         order = np.arange(self.count, self.count + len(call), dtype=np.int64)
         self._calls.append(replace(call, positions=call.positions.copy(), areas=areas, order=order))

@@ -94,7 +94,7 @@ def _fitted(old: tuple[int, int], new: tuple[int, int], fit: str) -> Rect:
 
 
 def resize_into(target: Source, source: Source, filter: str, fit: str) -> None:
-    """Bars are black, and clear if the source has alpha."""
+    """Bars are black, and clear if the source has alpha. On an indexed target they are index 0."""
     is_smooth, fit = FILTER.check(filter) == "linear", _FIT.check(fit)
     if 0 in target.size:
         return
@@ -114,5 +114,7 @@ def _fill_around(target: Source, area: Rect, color: int) -> None:
     """As a conversion, which ignores the clip and also writes spare bits."""
     target = Source(target._pygame.unclipped()) if target._pygame and target._last.is_clipped else target
     (left, top, width, height), mode, far = area, conversion.ROUNDINGS["truncate"], max(target.size)
+    if target._last.palette is not None:
+        mode, color = conversion.COPY, 0
     for x, y, *size in ((0, 0, far, top), (0, top + height, far, far), (0, 0, left, far), (left + width, 0, far, far)):
         blit(target, TRANSLUCENT, (x, y), mode, (0, 0, *size), {"fill_color": color})

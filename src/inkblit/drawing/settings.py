@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 
 from inkblit.drawing import shortcuts
+from inkblit.drawing.indexed import on_indices
 from inkblit.drawing.pipelines import Route, pipeline_for
 from inkblit.drawing.planes import GATES
 from inkblit.drawing.raster import Key, Kind
 from inkblit.drawing.views import FILTER, filtered
 from inkblit.engines import find_mode
-from inkblit.formats import ARGB8888, Format
+from inkblit.formats import ARGB8888, INDICES, Format
 from inkblit.formula.recipe import VARYING, Recipe, key_range, settle
 from inkblit.kernels.blend.streams import offsets, plane_bits
 from inkblit.kernels.blocks.staging import MAX_PLANE_BYTES
@@ -52,7 +53,10 @@ class Settings:
     """Making one checks its options. Nothing is compiled until a pipeline is asked for."""
 
     def __init__(self, mode: Mode | str, target: Kind, source: Kind, use_shortcuts: bool, /, **options: Any) -> None:
-        self.mode, self.target, self.source = find_mode(mode), target, source
+        self._given_mode = mode = find_mode(mode)  # it may own a table
+        if target.stage.traits.indexed:
+            mode, target, source, options = on_indices(mode, target, source, options)
+        self.mode, self.target, self.source = mode, target, source
         self._shortcuts = use_shortcuts
         common = {name: options.pop(name) for name in COMMON if name in options}
         self.gates = [name for name in GATES if _is_given(name, options.pop(name, None))]
@@ -82,7 +86,7 @@ class Settings:
     def _check_together(self, common: Mapping[str, Any]) -> None:
         if "palette_offset" in common and not self.source.stage.traits.indexed:
             raise ValueError("palette_offset needs a source with a palette")
-        if "fill_color" in common and self.source.stage != Solid():
+        if "fill_color" in common and not isinstance(self.source.stage, Solid):
             raise ValueError(f"{self.mode} has no option 'fill_color'")
         if ("priority" in common) != ("priority_plane" in self.gates) or (self.marks and "priority" not in common):
             raise ValueError("priority and priority_plane go together, and write_priority needs both")
@@ -145,7 +149,7 @@ def _takes_opacity(mode: Mode, format: Format, src_format: Format) -> bool:
 
 def _packed_key(key: Any, format: Format) -> Any:
     """A key that is given as a colour, as a pixel of `format`."""
-    if not (isinstance(key, str) or np.shape(key) in ((3,), (4,))):
+    if format is INDICES or not (isinstance(key, str) or np.shape(key) in ((3,), (4,))):
         return key
     channels = Pixel(Color("key").check(key)[0], ARGB8888, RED, format.depths).channels
     return sum(channel.c << field.shift for channel, field in zip(channels, format.colors, strict=True))

@@ -34,7 +34,7 @@ class Source:
 
     def _target(self) -> Raster:
         raster = self._raster
-        if not raster.pixels.flags.writeable and raster.palette is None:
+        if not raster.pixels.flags.writeable:
             check_writable(raster.pixels)
         return raster
 

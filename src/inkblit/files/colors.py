@@ -22,8 +22,8 @@ def masked(words: Pixels, bits: int, masks: Sequence[int]) -> Raster:
     _check_masks(bits, masks)
     fields = [Field(shift + max(width - 8, 0), min(width, 8)) for shift, width in map(Field.of, masks)]
     if len(set(masks[:3]) - {0}) == 3:
-        format = Format(16 if bits <= 16 else 32, *(field.mask for field in fields))
-        return Raster(words.astype(format.dtype, copy=False), format)
+        format = Format(8 * words.itemsize, *(field.mask for field in fields))
+        return Raster(words, format)
     if bits == 8:
         return indexed(words, _widened(np.arange(256), fields))
     return Raster(_widened(words, fields), ARGB8888)

@@ -5,6 +5,7 @@ import hashlib
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from inkblit.formats import INDICES
 from inkblit.formula.bytewise import by_bytes, byte_order, is_bytewise
 from inkblit.formula.recipe import Recipe, Words
 from inkblit.lanes.expr import Expr, Int, same, variable, walk
@@ -50,7 +51,8 @@ def inputs(recipe: Recipe) -> dict[str, Int]:
 def _case(recipe: Recipe, words: Words, known_alpha: Mapping[str, int], bytewise: bool) -> Case:
     result = by_bytes(recipe, words, known_alpha) if bytewise else recipe.by_planes(words, known_alpha)
     in_bytes = byte_order(recipe.format) and byte_order(recipe.src_format)
-    return Case(known_alpha, recipe.guard(words, result), 32 if in_bytes or lane_bits(result) > 16 else 16)
+    narrowest = 32 if in_bytes else 8 if recipe.format is INDICES else 16
+    return Case(known_alpha, recipe.guard(words, result), min(max(lane_bits(result), narrowest), 32))
 
 
 def _either(recipe: Recipe, words: Words, solid: Case, clear: Case) -> Case:
@@ -89,7 +91,7 @@ class Program:
     def __init__(self, recipe: Recipe) -> None:
         self.recipe, self.cases = recipe, _cases(recipe)
         self.skips_clear = any(case.known_alpha == {"src": CLEAR} and case.gives("dst") for case in self.cases)
-        self.copies = self.cases[-1].gives("src") and recipe.format.bits == recipe.src_format.bits
+        self.copies = self.cases[-1].gives("src") and recipe.sizes["dst"] == recipe.sizes["src"]
 
     @cached_property
     def hides(self) -> bool:
@@ -115,5 +117,5 @@ class Program:
         cases = [(known, getattr(result, "key", result), bits) for known, result, bits in self.cases]
         recipe = self.recipe
         slots = [(slot, slot in recipe.planes) for slot in recipe.slots]
-        facts = (cases, slots, recipe.format, recipe.src_format, recipe.covered, recipe.reads_source)
+        facts = (cases, slots, recipe.format, recipe.src_format, recipe.sizes, recipe.covered, recipe.reads_source)
         return hashlib.sha256(repr(facts).encode()).hexdigest()[:24]

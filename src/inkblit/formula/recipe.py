@@ -43,11 +43,19 @@ class Recipe:
     """Whether a plane of bytes says which pixels to draw."""
     planes: frozenset[str] = frozenset()
     """The slots that have a value for each pixel: a uint8 if the option's range fits one, and else a uint32."""
+    three_byte: frozenset[str] = frozenset()
+    """Which of `dst` and `src` lie in memory without their words' top bytes."""
 
     @cached_property
     def slots(self) -> dict[str, Number]:
         """The run-time numbers, in the order that kernels take them."""
         return {slot: option for option in self.free for slot in option.slots}
+
+    @property
+    def sizes(self) -> dict[str, int]:
+        """The bytes in memory of a pixel of `dst` and of `src`."""
+        formats = {"dst": self.format, "src": self.src_format}
+        return {name: format.bits // 8 - (name in self.three_byte) for name, format in formats.items()}
 
     @property
     def keyed(self) -> bool:

@@ -9,6 +9,7 @@ from inkblit.lanes.expr import Expr, Int, bounds, fits, node, same
 from inkblit.lanes.instructions import Instructions
 from inkblit.lanes.parts import BYTES, EVEN_AND_ODD, HALVES, Part
 from inkblit.lanes.replay import apply
+from inkblit.lanes.tables import entries
 from inkblit.lanes.vectors import Value, as_lanes, call_llvm, constant_bytes, gather, move_bytes, opaque, shuffle, splat
 from inkblit.lanes.widths import WRAPPING, bits_for, float_lanes, is_shift, unclamped
 
@@ -182,6 +183,9 @@ class Emitter:
         if self.count:
             return self.builder.and_(self._cpu.gather(base, index), self.value(255, 32))
         return self.builder.load(self.builder.gep(table, [ir.IntType(32)(0), index]))
+
+    def _entry(self, x: Expr) -> Value:
+        return entries(self.builder, self.inputs, self.value(x.args[0], bits_for(x.args[0])), self.native_bytes)
 
     def _high(self, x: Expr) -> Value:
         """This and the next three are for 16-bit lanes. In others, each is the arithmetic that it stands for."""

@@ -42,7 +42,7 @@ def _loader(offsets: list[int], kind: ir.IntType) -> Primitive:
 def row_loop(program: Program, prefix: str = "blend") -> Callable[[int, int], None]:
     """A function for Numba that blends `Piece`s in order. A piece's source must not overlap its destination."""
     recipe, copies = program.recipe, program.copies
-    size, lanes = recipe.format.bits // 8, max(8, vector_bytes() * 8 // program.cases[-1].lane_bits)
+    size, lanes = recipe.sizes["dst"], max(8, vector_bytes() * 8 // program.cases[-1].lane_bits)
 
     def stepping(cases: list[Case], write: Callable[..., Value], returns: object = types.void) -> Primitive:
         return primitive(returns)(

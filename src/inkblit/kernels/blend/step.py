@@ -8,9 +8,9 @@ from llvmlite import ir
 from inkblit.formula.program import CLEAR_OR_SOLID, SOLID, Case
 from inkblit.formula.recipe import Recipe
 from inkblit.jit.compiling import vector_bytes
-from inkblit.jit.memory import load_at, store_at
 from inkblit.jit.primitives import I1, I32, I64, on_stack, repeat
 from inkblit.kernels.blend.streams import number_offsets, streams
+from inkblit.kernels.blend.words import load_words, store_words
 from inkblit.lanes.emit import Emitter
 from inkblit.lanes.vectors import Value, ask_for_line, shuffle
 
@@ -26,6 +26,7 @@ class Step:
         self.builder, self.cases, self.count = builder, cases, count
         self.alphas = {"dst": recipe.format.alpha, "src": recipe.src_format.alpha, "cover": 0xFF}
         self.kinds = {name: kind for name, kind in streams(recipe).items() if kind}
+        self.sizes = {name: recipe.sizes.get(name, kind.width // 8) for name, kind in self.kinds.items()}
         self.rows = dict(zip(streams(recipe), zip(rows[::2], rows[1::2], strict=True), strict=True))
         given = zip(number_offsets(recipe), numbers, strict=False)
         self.constants = {slot: builder.trunc(number, I32) for slot, number in given}
@@ -38,7 +39,7 @@ class Step:
         for case in self._choose([self._load(start, y, self.count) for start in starts], stark):
             with repeat(builder, vectors) as loop:
                 start = builder.add(x, builder.mul(loop.index, I64(self.count)))
-                store_at(builder, self._address("dst", start, y), self._result(case, self._load(start, y, self.count)))
+                self._store(start, y, self._result(case, self._load(start, y, self.count)))
 
     def part(self, x: Value, y: Value, last_y: Value, length: Value, stark: Value | None = None) -> None:
         """Less than a vector: the first `k` pixels, a power of two, and the last `k` of the row `last_y`.
@@ -59,21 +60,21 @@ class Step:
         for k in self._powers_of_two(length):
             for start, row, lane in ((x, y, 0), (builder.sub(end, I64(k)), last_y, k)):
                 half = shuffle(builder, result, result, list(range(lane, lane + k)))
-                store_at(builder, self._address("dst", start, row), half)
+                self._store(start, row, half)
 
     def is_stark(self, x: Value, y: Value) -> Value:
         """Whether a vector of the source has only clear and solid pixels."""
         return self._all_are(CLEAR_OR_SOLID, "src", [self._load(x, y, self.count)])
 
     def prefetch(self, x: Value, y: Value, pixels: int) -> None:
-        for name, kind in self.kinds.items():
-            for offset in range(0, pixels * kind.width // 8, 64):
+        for name, size in self.sizes.items():
+            for offset in range(0, pixels * size, 64):
                 ask_for_line(self.builder, self.builder.add(self._address(name, x, y), I64(offset)))
 
     def is_packed(self, width: Value) -> Value:
         """Whether, in every stream, each row starts where the one before ends."""
         builder = self.builder
-        row_bytes = {name: builder.mul(width, I64(kind.width // 8)) for name, kind in self.kinds.items()}
+        row_bytes = {name: builder.mul(width, I64(size)) for name, size in self.sizes.items()}
         tests = [builder.icmp_signed("==", self.rows[name][1], length) for name, length in row_bytes.items()]
         return functools.reduce(builder.and_, tests)
 
@@ -130,13 +131,15 @@ class Step:
 
     def _address(self, name: str, x: Value, y: Value) -> Value:
         builder, (first, pitch) = self.builder, self.rows[name]
-        return builder.add(builder.add(first, builder.mul(y, pitch)), builder.mul(x, I64(self.kinds[name].width // 8)))
+        return builder.add(builder.add(first, builder.mul(y, pitch)), builder.mul(x, I64(self.sizes[name])))
 
     def _load(self, x: Value, y: Value, count: int) -> Words:
         return {
-            name: load_at(self.builder, self._address(name, x, y), ir.VectorType(kind, count))
-            for name, kind in self.kinds.items()
+            name: load_words(self.builder, self._address(name, x, y), size, count) for name, size in self.sizes.items()
         }
+
+    def _store(self, x: Value, y: Value, words: Value) -> None:
+        store_words(self.builder, self._address("dst", x, y), self.sizes["dst"], words)
 
 
 def _none_of(builder: ir.IRBuilder, tests: Value) -> Value:

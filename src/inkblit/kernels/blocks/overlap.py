@@ -44,10 +44,10 @@ def draw_overlapping(
     direct, piece = read(Pipeline, fetching).inner, piece_of(target, sprite, (left, top, right, bottom), 0)
     only_moves = direct != 0 and piece.dst_pitch == piece.src_pitch
     shift, rows = piece.dst - piece.src, piece.height
-    apart = only_moves and not _overlaps(piece, rows, target.size)
+    apart = only_moves and not _overlaps(piece, rows, target.step)
     if only_moves and not apart:
         rows = max(abs(shift) // max(abs(target.pitch), 1), 1)
-        apart = not _overlaps(piece, rows, target.size)
+        apart = not _overlaps(piece, rows, target.step)
     for done in range(0, piece.height, rows):
         count = min(rows, piece.height - done)
         y = bottom - done - count if (shift > 0) == (target.pitch > 0) else top + done
