@@ -41,6 +41,7 @@ def interfaces(mode, format, src_format):
     def in_batch(screen, src):
         batch = ib.Batch()
         batch.blits(src, [(0, 0), (-3, 1)], mode)
+        batch.blits(src, [(0, 0)] * 70, mode)  # enough to hide each other
         batch.fill(0x80123456, mode=mode)
         screen.draw(batch)
 
@@ -53,11 +54,16 @@ def interfaces(mode, format, src_format):
     def turned(screen, src):
         for wrap in (False, True) if src.size[0] else ():
             screen.blit(ib.Affine(src, [[1.1, 0.4, -2], [0.1, 1, -1]], src.size, wrap=wrap), mode=mode)
+        for filter in ("nearest", "linear"):
+            screen.blits(src, [(1.5, 1), (0, 3)], mode, angle=[170, 2], scale=[1.3, 0.9], filter=filter)
 
     def enlarged(screen, src):
         width, height = src.size
         if width % 2 == 0:
             src.subsurface((width // 2, 0, width // 2, height)).upscale(out=screen)
+        for filter in ("nearest", "linear") if width else ():
+            src.resize(out=screen.subsurface((0, 1, width // 3, 2)), filter=filter)
+            src.subsurface((width // 4, 0, width - width // 4, 3)).resize(out=screen, filter=filter)
 
     return [
         lambda d, s, *_: ib.blend(d.pixels, s.pixels, mode, format=format, src_format=src_format, out=d.pixels),
@@ -72,7 +78,7 @@ def interfaces(mode, format, src_format):
         lambda d, s, *_: s.convert(out=d, dither="bayer"),
         lambda d, s, indexed, plane: d.blit(indexed, mode=mode, palette_offset=3, flip_x=True),
         lambda d, s, indexed, plane: in_tiles(d, indexed),
-        lambda d, s, indexed, plane: d.blit(s, mode=mode, mask=plane),
+        lambda d, s, indexed, plane: d.blit(s, mode=mode, mask=plane, opacity=ib.Plane(plane)),
         lambda d, s, indexed, plane: d.blit(s, mode=mode, priority_plane=plane, priority=99, write_priority=True),
         lambda d, s, indexed, plane: [span(*rows) for rows in zip(d.pixels, s.pixels, plane, strict=True)],
     ]

@@ -295,3 +295,10 @@ def test_the_half_and_half_trick_loses_a_level_that_alpha5_keeps():
     white = np.array([0xFFFF], np.uint16)
     assert ib.blend(white, white, "directdraw.alpha_half")[0] == 0xF7DE
     assert ib.blend(white, white, "directdraw.alpha5", opacity=128)[0] == 0xFFFF
+
+
+@pytest.mark.parametrize("extra", [{"dst_key": 0xFFFFFF}, {"mask": np.ones(2, bool), "opacity": ib.Plane([255, 255])}])
+def test_a_keyed_index_is_never_taken_for_a_colour(extra):
+    screen = ib.Surface.new((2, 1), color="white")
+    screen.blit(ib.Surface(np.array([[0, 1]], np.uint8), palette=[0xFFFF0000, 0xFF000000]), key=0, **extra)
+    assert (screen.pixels & 0xFFFFFF).tolist() == [[0xFFFFFF, 0]]

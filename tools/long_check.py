@@ -14,9 +14,10 @@ from functools import partial
 from rich.progress import track
 
 import inkblit as ib
+from inkblit.drawing import shortcuts
 from inkblit.kernels.schedule import threads
 from inkblit.options import REQUIRED
-from tests import draws, guarded, scenes
+from tests import draws, guarded, posed_draws, scenes
 
 PART = 2000
 
@@ -25,7 +26,8 @@ def check_draws(settings, numbers):
     scenes.insist_on_threads()
     for number in numbers:
         threads.SMALL_WORK = 1 if number % 16 == 0 else 1 << 60
-        draws.check_draw(number, settings)
+        shortcuts.enabled = number % 7 != 0
+        (posed_draws.check_posed_draw if number % 5 == 0 else draws.check_draw)(number, settings)
     return len(numbers)
 
 

@@ -45,7 +45,8 @@ class Route(NamedTuple):
 def shared(recipe: Recipe) -> Recipe:
     """Common recipes have kernels of their own. The rest share a few general ones, so that `warm` can make all.
 
-    An option that a draw lacks is then given the value that changes nothing.
+    An option that a draw lacks is then given the value that changes nothing. A key never is, as a stage may be
+    using its numbers.
     """
     mode, names = recipe.mode, {option.name for option in recipe.free}
     numbers = [option for option in mode.options.values() if isinstance(option, Number)]
@@ -55,7 +56,7 @@ def shared(recipe: Recipe) -> Recipe:
     if is_rare or is_tinted or len(names & optional) > 1:
         names |= optional - {TINT.name}  # which costs too much to give to a draw that lacks it
     if is_rare:
-        names |= {"dst_key"} if mode.keyed_formula else {"key", "dst_key"}
+        names.add("dst_key")
     keys = [Pair(name, 0, (1 << f.bits) - 1) for name, f in (("key", recipe.src_format), ("dst_key", recipe.format))]
     free = tuple(option for option in (*numbers, *keys) if option.name in names)
     return replace(recipe, free=free, fixed=tuple(each for each in recipe.fixed if each[0] not in names))
