@@ -8,15 +8,23 @@ import inkblit as ib
 RATE = 60
 
 
-def run(title, screen, draw):
-    """Show what `draw(seconds)` puts on `screen`: in a window, or with -o, in a file."""
+def arguments(title):
     parser = argparse.ArgumentParser(description=title)
     choice = parser.add_mutually_exclusive_group()
-    choice.add_argument("-o", "--output", metavar="FILE", help="write the first frame instead of opening a window")
+    choice.add_argument("-o", "--output", metavar="FILE", help="write one frame instead of opening a window")
     choice.add_argument("--frames", type=int, metavar="N", help="close the window after N frames")
+    parser.add_argument("--at", type=float, default=0, metavar="SECONDS", help="the time of the frame that -o writes")
     args = parser.parse_args()
+    if args.at and not args.output:
+        parser.error("--at needs -o")
+    return args
+
+
+def run(title, screen, draw):
+    """Show what `draw(seconds)` puts on `screen`: in a window, or with -o, in a file."""
+    args = arguments(title)
     if args.output:
-        draw(0)
+        draw(args.at)
         screen.save(args.output)
     else:
         show(title, screen, draw, args.frames)

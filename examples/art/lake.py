@@ -152,6 +152,20 @@ def vignette():
     return c.paint(ramp(np.hypot(c.x / WIDTH, c.y / HEIGHT), 0.36, 0.8), 0x35285E).surface()
 
 
+def moonlight():
+    c = Canvas(SIZE)
+    return c.paint(1, gradient(c.distance(*SUN), {20: 0xE8F4FF, 40: 0x78A8F0, 200: 0x2C58B0, 600: 0x203880})).surface()
+
+
+def ink_rule():
+    """When each pixel changes in a transition, from 0 to 255: ink that swirls out from the sun."""
+    c = Canvas(SIZE, SUN)
+    reach = c.distance(0, 0)
+    swirl = np.sin(3 * np.arctan2(c.y, c.x) + reach / 45) * ramp(reach, 0, 260)
+    lateness = reach + 55 * swirl + 22 * noise(9, SIZE, (110, 110))
+    return np.interp(lateness, (lateness.min(), lateness.max()), (0, 255)).astype(np.uint8)
+
+
 def panel(size, *, border=None):
     """The coverage of a rounded box, or of its border."""
     c, radius = Canvas(size, (size[0] / 2, size[1] / 2)), 14

@@ -1,5 +1,6 @@
 """The programs in examples/."""
 
+import collections
 import importlib
 
 import numpy as np
@@ -70,6 +71,68 @@ def test_the_novels_batch_equals_its_layers_drawn_one_at_a_time_and_unfrozen(mon
         monkeypatch.setattr(ib.Surface, "freeze", ib.Surface.copy)
     together.draw(batch)
     assert np.array_equal(together.pixels, apart.pixels)
+
+
+@pytest.mark.parametrize(
+    ("name", "seconds", "picture"), [("visual_novel", "5.1", "transition"), ("deep_dive", "4.95", "deep_dive")]
+)
+def test_the_docs_show_a_later_frame(name, seconds, picture, tmp_path):
+    run_example(name, tmp_path, "-o", "out.png", "--at", seconds, first="")
+    assert np.abs(read(tmp_path / "out.png") - read(ROOT / "docs" / "images" / f"{picture}.png")).mean() < 2
+
+
+def test_the_rule_runs_from_none_to_all_with_its_dark_pixels_first():
+    novel, rule = example("visual_novel"), np.arange(256, dtype=np.uint8)[None]
+
+    def shown(progress):
+        screen, opacity = ib.Surface.new((256, 1)), novel.rule_opacity(rule, progress)
+        screen.blit(ib.Surface.new((256, 1), color="blue"), mode="kirikiri.cross_fade", opacity=opacity)
+        return screen.to_array("RGB")[0, :, 2].tolist()
+
+    assert (shown(0), shown(1)) == ([0] * 256, [255] * 256)
+    assert shown(0.5) == sorted(shown(0.5), reverse=True)
+    assert len(set(shown(0.5))) == novel.VAGUE + 2
+
+
+RESIZE_AFTER_LOADING = """
+import inkblit, pygame
+def warm(*arguments, warm=inkblit.warm, **options):
+    warm(*arguments, **options)
+    pygame.image.save(pygame.display.get_surface(), "loading.bmp")
+    pygame.display.set_mode((480, 400), pygame.RESIZABLE)
+    pygame.display.flip = lambda: pygame.image.save(pygame.display.get_surface(), "shown.bmp")
+inkblit.warm = warm
+"""
+
+
+def test_the_game_loads_and_then_fits_a_resized_window(tmp_path):
+    run_example("deep_dive", tmp_path, "--frames", "3", first=RESIZE_AFTER_LOADING)
+    run_example("deep_dive", tmp_path, "-o", "out.png", "--at", str(2 / 60), first="")
+    assert read(tmp_path / "loading.bmp")[270, 670].tolist() == [0xFF, 0xA8, 0x50]  # the bar is full
+    above, picture, below = np.split(read(tmp_path / "shown.bmp"), [65, 335])
+    assert not above.any() and not below.any()
+    assert np.array_equal(picture, ib.load(tmp_path / "out.png").resize((480, 270), filter="linear").to_array("RGB"))
+
+
+def test_the_game_can_be_played():
+    dive = example("deep_dive")
+    game = dive.Game()
+
+    def hold(key, frames):
+        for _ in range(frames):
+            game.update(collections.defaultdict(bool, {key: True}))
+
+    start = game.player.rect.copy()
+    hold(dive.pygame.K_LEFT, 30)
+    hold(dive.pygame.K_UP, 30)
+    assert game.player.rect.x < start.x and game.player.rect.y < start.y - 40
+    hold(dive.pygame.K_SPACE, 120)
+    assert game.score > 0
+
+    next(iter(game.jellies)).rect.center = game.player.rect.center
+    game.torpedoes.empty()
+    hold(dive.pygame.K_LEFT, 1)
+    assert game.score == 0
 
 
 @pytest.mark.parametrize("seconds", [0, 7.3, 86_400])
