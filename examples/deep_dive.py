@@ -4,6 +4,7 @@ Steer with the arrow keys and fire with the space bar. Until you do, it plays it
 """
 
 import collections
+import gc
 import itertools
 import random
 
@@ -154,8 +155,10 @@ def loading_screen(steps):
 def play(frames):
     screen, clock = ib.Surface(pygame.display.set_mode(SEA.size, pygame.RESIZABLE)), pygame.Clock()
     pygame.display.set_caption("Deep dive")
-    ib.warm(["exact.over", "exact.add"], ["xrgb8888", "argb8888", screen.format], progress=loading_screen)
+    formats = ["xrgb8888", "argb8888", screen.format]  # the frame's, the light map's and the window's
+    ib.warm(["exact.over", "exact.add"], formats, src_formats=["argb8888"], progress=loading_screen)
     game, camera = Game(), Camera()
+    gc.freeze()  # or Python's collector will pause the game to look through Numba's many objects
     for _ in itertools.islice(itertools.count(), frames):
         if any(event.type == pygame.QUIT for event in pygame.event.get()):
             break

@@ -65,6 +65,17 @@ def test_a_bad_pair_is_named_before_anything_is_drawn(bad, message):
     assert same(ours, theirs)
 
 
+def test_an_area_in_the_place_of_the_mode_is_named():
+    with pytest.raises(TypeError, match=r"a mode is a name .* not Rect"):
+        screens()[0].blit(image((9, 9)), (0, 0), pygame.Rect(0, 0, 2, 2))
+
+
+@pytest.mark.parametrize("name", ["opacity", "tint"])
+def test_an_array_that_wants_to_be_a_plane_gets_a_short_error(name):
+    with pytest.raises(TypeError, match=rf"^{name} is an array of shape \(9, 9\).*Plane\(array\)$"):
+        ib.Surface.new((9, 9)).blit(image((9, 9)), **{name: np.zeros((9, 9), np.uint8)})
+
+
 def test_an_empty_group_draws_nothing():
     ours, theirs = screens()
     ours.blits([])

@@ -35,6 +35,8 @@ def split(mode: Mode, options: Mapping[str, Any], count: int | None) -> Split:
             if name not in GATES and (name in COMMON or (name in mode.options and not option)):
                 raise TypeError(f"{name} cannot be a Plane: only a mode's options that are one number can")
             result.singles[name], result.planes[name] = PER_PIXEL, value.array if isinstance(value, Plane) else value
+        elif option and count is None and isinstance(value, np.ndarray) and value.size > 4:
+            raise TypeError(f"{name} is an array of shape {value.shape}: for a value at each pixel, give Plane(array)")
         elif isinstance(option, Color) and (count is None or _is_one_color(value)):
             (result.singles[name],) = option.check(value)
         elif option and count is not None and is_many(value):

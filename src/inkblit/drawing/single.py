@@ -40,7 +40,11 @@ def blit(onto: Source, picture: Any, position: Any, mode: Mode | str, area: Any,
         singles, _, planes = split(find_mode(mode), options, None)
     if inline:
         source = (picture if isinstance(picture, Source) else FOLLOWED.get(id(picture)) or source_of(picture))._last
-        settings = remembered(mode, target.kind, source.kind, True, **singles)
+        try:
+            settings = remembered(mode, target.kind, source.kind, True, **singles)
+        except TypeError:
+            find_mode(mode)  # pygame's blit has a Rect here, and "unhashable" would not say what is wrong
+            raise
         serial, overlaps = source.last_target
         overlaps = overlaps if serial == target.serial else source.reads(target)
         pipeline = settings.pipelines[settings.flips | overlaps] or settings.pipeline(settings.flips | overlaps)
