@@ -20,12 +20,19 @@ if TYPE_CHECKING:
     from inkblit.formats import Format as Format
     from inkblit.functions import pixel_function as pixel_function
     from inkblit.functions import span_function as span_function
+    from inkblit.layouts import Entries as Entries
+    from inkblit.layouts import TileLayout as TileLayout
     from inkblit.mode import Mode as Mode
+    from inkblit.mosaic import Mosaic as Mosaic
     from inkblit.pixel import Paint as Paint
     from inkblit.pixel import Pixel as Pixel
     from inkblit.surface import Surface as Surface
     from inkblit.surface import load as load
+    from inkblit.tile_functions import sprite_function as sprite_function
+    from inkblit.tile_functions import tilemap_function as tilemap_function
     from inkblit.tilemap import Tilemap as Tilemap
+    from inkblit.tiles import Texture as Texture
+    from inkblit.tiles import Tiles as Tiles
     from inkblit.warming import warm as warm
 
 # Names load on first use, so that the command line can answer without importing Numba.
@@ -34,6 +41,11 @@ _HOMES = {
     "Batch": "batch",
     "Tilemap": "tilemap",
     "Affine": "affine",
+    "Mosaic": "mosaic",
+    "Tiles": "tiles",
+    "Texture": "tiles",
+    "TileLayout": "layouts",
+    "Entries": "layouts",
     "Plane": "drawing.planes",
     "Format": "formats",
     "Mode": "mode",
@@ -43,6 +55,8 @@ _HOMES = {
     "Layers": "compositor",
     "Shown": "compositor",
     "table_mode": "drawing.indexed",
+    "tilemap_function": "tile_functions",
+    "sprite_function": "tile_functions",
     "blend": "arrays",
     "warm": "warming",
     "load": "surface",

@@ -89,10 +89,10 @@ class Affine(View):
     def _build(self, inner: Raster) -> ViewRaster:
         if max(filled_size("src", self._picture)) > MAX_REPEATED_SIDE and self._wrap:
             raise ValueError(f"a source that repeats is past the limit of {MAX_REPEATED_SIDE} a side")
-        by_masks = inner.width.bit_count() == inner.height.bit_count() == 1 and not isinstance(inner, ViewRaster)
+        by_masks = inner.width.bit_count() == inner.height.bit_count() == 1
         edge = Edge.CLEAR if not self._wrap else Edge.REPEAT_BY_MASK if by_masks else Edge.REPEAT
         kind, filter = filtered(inner.kind, self._filter)
-        image = Image(*self._size, address(self._fixed))
+        image = Image(*self._size, address(self._fixed), self._fixed.strides[0])
         return ViewRaster(inner, kind, affine.Affine(kind.stage, edge, filter), image, [self._fixed])
 
     def __setstate__(self, state: dict[str, Any]) -> None:

@@ -57,7 +57,7 @@ class Surface(Source):
 
     - a `(height, width)` array of uint32 (`argb8888`) or uint16 (`rgb565`), unless `format` says otherwise;
     - the same of uint8, with a one-byte `format` such as `"rgb332"`;
-    - the same of uint8 indices, with a `palette`;
+    - the same of uint8 indices, with a `palette`, whose words are `argb8888` unless `palette_format` says;
     - a `(height, width, 3 or 4)` array of uint8, with the `order` of its bytes, such as `"RGBA"` or `"BGR"`;
     - a pygame Surface, whose colour key, alpha and clip then apply as they do in pygame.
     """
@@ -70,11 +70,12 @@ class Surface(Source):
         format: Format | str | None = None,
         *,
         palette: ArrayLike | None = None,
+        palette_format: Format | str | None = None,
         order: str | None = None,
     ) -> None:
         if not is_pygame(pixels):
-            super().__init__(wrap(pixels, format, palette, order))
-        elif palette is None and order is None:
+            super().__init__(wrap(pixels, format, palette, order, palette_format))
+        elif palette is None and palette_format is None and order is None:
             self._owner = pixels
             super().__init__(PygamePixels(pixels, None if format is None else find_format(format)))
         else:
@@ -97,12 +98,14 @@ class Surface(Source):
         pitch: int | None = None,
         offset: int = 0,
         palette: ArrayLike | None = None,
+        palette_format: Format | str | None = None,
     ) -> "Surface":
         """Share a buffer's rows, `pitch` bytes apart from byte `offset` on. A negative pitch means bottom up."""
         if format is None and palette is None:
             raise TypeError("a buffer needs a format, or a palette if it holds indices")
         dtype = find_format(format).dtype if format is not None and palette is None else np.dtype(np.uint8)
-        return Surface(buffer_pixels(buffer, *geometry.size(size), dtype, pitch, offset), format, palette=palette)
+        pixels = buffer_pixels(buffer, *geometry.size(size), dtype, pitch, offset)
+        return Surface(pixels, format, palette=palette, palette_format=palette_format)
 
     @staticmethod
     def from_array(array: ArrayLike, order: str) -> "Surface":
@@ -132,7 +135,7 @@ class Surface(Source):
 
     @property
     def palette(self) -> Pixels | MaybeNone:
-        """An indexed surface's `0xAARRGGBB` colours, or else `None`. Edit them in place, or assign others."""
+        """An indexed surface's colours, as words of `format`, or else `None`. Edit them in place, or assign others."""
         return self._raster.palette
 
     @palette.setter
@@ -141,7 +144,7 @@ class Surface(Source):
             raise ValueError(f"{self} holds packed pixels, so it cannot take a palette")
         if self._pygame:
             raise ValueError("this palette is the pygame Surface's: change it with set_palette")
-        self._last = self._last.with_palette(palette_array(colors))
+        self._last = self._last.with_palette(palette_array(colors, self.format))
 
     def __reduce__(self) -> tuple[Any, ...]:
         raster = copied(self) if self._pygame or self._last.pixels.ndim == 3 else self._last

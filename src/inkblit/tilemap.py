@@ -1,28 +1,25 @@
 """`Tilemap`: a scrolling layer of tiles, drawn like any other source."""
 
-from typing import Literal
-
 import numpy as np
 from numpy.typing import ArrayLike
 
-from inkblit.drawing import geometry
+from inkblit.drawing import geometry, maps
 from inkblit.drawing.arguments import Picture, PointLike
 from inkblit.drawing.buffers import Pixels, address
 from inkblit.drawing.raster import Raster
 from inkblit.drawing.source import source_of
 from inkblit.drawing.views import View, ViewRaster, filled_size
+from inkblit.kernels.fetch.maps import MAX_LIFT
 from inkblit.kernels.fetch.stage import LANES
-from inkblit.kernels.fetch.tiles import MAX_MAP_SIDE, MAX_TILE_SIDE, Entries, Grid, Tiled
-from inkblit.kernels.records import MAX_COLORS, MAX_SIDE, Image
-from inkblit.options import Choice, whole_number
+from inkblit.kernels.fetch.tiles import MAX_MAP_SIDE, MAX_TILE_SIDE, Cuts, Grid, Numbered, Sheet, Tiled
+from inkblit.kernels.records import FAR, MAX_COLORS, MAX_SIDE, Image
+from inkblit.layouts import TILE_SIDE, Entries, find_entries
+from inkblit.options import whole_number
+from inkblit.tiles import Tiles
 
-_CELL = np.dtype(
+CELL = np.dtype(
     [("map", "i4"), ("flip_x", "u1"), ("flip_y", "u1"), ("flip_diagonal", "u1"), ("palette_offset", "i4")], align=True
 )
-ENTRIES = {
-    None: Entries(0xFFFFFFFF, 0, 4, 0xFF, 0xFF00, 0xFF0000, palette_offset=8, palette_mask=0xFFFFFFFF),
-    "tiled": Entries(0x0FFFFFFF, first_tile=1, flip_x=1 << 31, flip_y=1 << 30, flip_diagonal=1 << 29),
-}
 
 
 class _CellField:
@@ -33,7 +30,7 @@ class _CellField:
 
     def __get__(self, tilemap: "Tilemap", owner: type) -> Pixels:
         if tilemap._entries is not None and self.name != "map":
-            raise AttributeError(f"with entries={tilemap._entries!r}, {self.name} is in the bits of map")
+            raise AttributeError(f"with entries, {self.name} is in the bits of map")
         return tilemap._cells[self.name] if tilemap._entries is None else tilemap._cells
 
     def __set__(self, tilemap: "Tilemap", value: ArrayLike) -> None:
@@ -53,12 +50,18 @@ class Tilemap(View):
     """A window of `size` pixels onto a map of tiles. Draw it with `Surface.blit` or put it in a `Batch`.
 
     `tiles` is cut into tiles of `tile_size`, numbered row by row, inside a `margin` and with `spacing` between
-    them. `map` holds a tile's number for each cell, or -1 for none, and is copied. Past its edges it repeats if
-    `wrap`, and is otherwise empty. With `entries="tiled"`, `map` holds the cells that the Tiled editor saves.
+    them; or it is `Tiles`. `map` holds a tile's number for each cell, or -1 for none, and is copied. Past its edges
+    it repeats if `wrap`, and is otherwise empty.
+
+    With `entries`, `map` holds packed entries, and an array of them is shared. They are `gbc`, `gbc_signed`, `snes`,
+    `sms`, `megadrive`, `gba`, `byte` (a tile's number alone), `tiled` (the Tiled editor's) or your own `Entries`. A map
+    in screen blocks has the shape `(blocks down, blocks across, rows, columns)`. Entries of 16 bits may also be uint8
+    with a first axis of 2: the low bytes, then the high. Each step of an entry's priority adds `priority_step` to the
+    draw's.
     """
 
-    map, flip_x, flip_y, flip_diagonal, palette_offset = (_CellField() for _ in _CELL.names or ())
-    _OWN_ARRAYS = ("_cells", "_scroll")
+    map, flip_x, flip_y, flip_diagonal, palette_offset = (_CellField() for _ in CELL.names or ())
+    _OWN_ARRAYS = ("_cells", "_scroll", "_column_scroll")
 
     def __init__(
         self,
@@ -68,6 +71,7 @@ class Tilemap(View):
         size: PointLike | None = None,
         *,
         scroll: PointLike | ArrayLike = (0, 0),
+        column_scroll: ArrayLike | None = None,
         wrap: bool = True,
         flip_x: ArrayLike = False,
         flip_y: ArrayLike = False,
@@ -75,37 +79,39 @@ class Tilemap(View):
         palette_offset: ArrayLike = 0,
         margin: int = 0,
         spacing: int = 0,
-        entries: Literal["tiled"] | None = None,
+        entries: Entries | str | None = None,
+        priority_step: int = 1,
     ) -> None:
         self._sheet_size, self._tile_size = filled_size("tiles", tiles), geometry.size(tile_size, "tile_size")
-        self._origins = _origins(self._sheet_size, self._tile_size, margin, spacing)
-        self._entries = entries and Choice("entries", tuple(filter(None, ENTRIES))).check(entries)
-        (width, height), shape = self._tile_size, np.shape(map)
-        if len(shape) != 2 or 0 in shape:
-            raise ValueError(f"map has shape {shape}, but must be (rows, columns) with at least one cell")
-        whole_map = (shape[1] * width, shape[0] * height)
+        self._origins = _origins(tiles, self._tile_size, margin, spacing)
+        self._entries = None if entries is None else find_entries(entries)
+        self._priority_step = whole_number("priority_step", priority_step, 0, MAX_LIFT)
+        is_shared = self._entries is not None and maps.is_shared(map, self._entries)
+        dtype = CELL if self._entries is None else np.dtype(f"u{self._entries.bits // 8}")
+        self._cells = np.asarray(map) if is_shared else np.zeros(np.shape(map), dtype)
+        (width, height), (rows, columns) = self._tile_size, maps.shape_in_cells(self._cells, self._entries)
+        whole_map = (columns * width, rows * height)
         if max(whole_map) > MAX_MAP_SIDE:
             raise ValueError(f"a map of {whole_map} pixels is past the limit of {MAX_MAP_SIDE} a side")
         super().__init__(tiles, whole_map if size is None else size, wrap)
-        indexed = source_of(tiles)._raster.kind.stage.traits.indexed
+        indexed, bits = source_of(tiles)._raster.kind.stage.traits.indexed, 8 * self._cells.itemsize
+        last_tile = FAR if isinstance(tiles, Tiles) else len(self._origins) - 1
         self._ranges = {
-            "map": (-1, len(self._origins) - 1) if entries is None else (-(1 << 31), (1 << 32) - 1),
+            "map": (-1, last_tile) if entries is None else (-(1 << bits - 1), (1 << bits) - 1),
             "flip_x": (0, 1),
             "flip_y": (0, 1),
             "flip_diagonal": (0, int(width == height)),
             "palette_offset": (0, MAX_COLORS - 1 if indexed else 0),
         }
         self._scroll, self.scroll = np.zeros((2, self._size[1]), np.int64), scroll
+        self._column_scroll, self.column_scroll = np.zeros(0, np.int32), column_scroll
+        if not is_shared:
+            self.map = map
         if entries is None:
-            self._cells = np.zeros(shape, _CELL)
-            self.map, self.flip_x, self.flip_y, self.flip_diagonal = map, flip_x, flip_y, flip_diagonal
+            self.flip_x, self.flip_y, self.flip_diagonal = flip_x, flip_y, flip_diagonal
             self.palette_offset = palette_offset
         elif np.any(flip_x) or np.any(flip_y) or np.any(flip_diagonal) or np.any(palette_offset):
             raise TypeError(f"with entries={entries!r}, flips and palettes are in the bits of map")
-        elif isinstance(map, np.ndarray) and map.dtype in (np.uint32, np.int32):
-            self._cells = map
-        else:
-            self._cells, self.map = np.zeros(shape, np.uint32), map
         self._unscrolled: ViewRaster | None = None
 
     @property
@@ -131,27 +137,44 @@ class Tilemap(View):
             raise ValueError("scroll must be finite, and below 2**62 either way")
         self.scroll[...] = np.ceil(values) if values.dtype.kind == "f" else values
 
+    @property
+    def column_scroll(self) -> Pixels | None:
+        """`None`, or for each of the window's columns of pixels, an integer that is added to its lines' `y` scroll."""
+        return self._column_scroll if len(self._column_scroll) else None
+
+    @column_scroll.setter
+    def column_scroll(self, scroll: ArrayLike | None) -> None:
+        values, shape = np.asarray(np.zeros(0, int) if scroll is None else scroll), self._size[:1]
+        if scroll is not None and (values.dtype.kind not in "iu" or values.shape != shape):
+            raise ValueError(f"column_scroll must be {shape} integers, not {values.dtype} of shape {values.shape}")
+        if np.any(np.abs(values, dtype=np.float64) > MAX_MAP_SIDE):
+            raise ValueError(f"column_scroll must be at most {MAX_MAP_SIDE} either way")
+        if len(values) != len(self._column_scroll):
+            self._column_scroll, self._built, self._unscrolled = np.empty(len(values), np.int32), None, None
+        self._column_scroll[:] = values
+
     def _build(self, inner: Raster, crossed: bool = False) -> ViewRaster:
         if (inner.width, inner.height) != self._sheet_size:
             raise ValueError(f"the tile set was {self._sheet_size} when this Tilemap was made")
-        (width, height), cells, scroll = self._tile_size, self._cells, self._scroll
-        wide = width >= LANES and not crossed
-        by_shifts = (wide or crossed) and width.bit_count() == height.bit_count() == 1
-        stage = Tiled(inner.kind.stage, 4, by_shifts, wide, per_line=not crossed)
-        grid = Grid(
-            address(self._origins),
-            address(scroll[0]),
-            address(scroll[1]),
-            len(self._origins),
-            *cells.shape[::-1],
-            width,
-            height,
-            width.bit_length() - 1,
-            height.bit_length() - 1,
-            self._wrap,
+        (width, height), map, (rows, columns) = (
+            self._tile_size,
+            self._cells,
+            maps.shape_in_cells(self._cells, self._entries),
         )
-        image = Image(*self._size, address(cells), *cells.strides)
-        return ViewRaster(inner, inner.kind, stage, image, (cells, scroll, self._origins), grid, ENTRIES[self._entries])
+        cut: Numbered | Sheet
+        if isinstance(self._picture, Tiles):
+            cut, bits = Numbered(width, height), self._picture.layout.bits
+        else:
+            wide = width >= LANES and not (crossed or inner.kind.stage.traits.overruns)
+            cut, bits = Sheet((wide or crossed) and width.bit_count() == height.bit_count() == 1, wide), 8
+        cells, offset, storage = maps.described(map, self._entries, bits)
+        stage = Tiled(inner.kind.stage, cut, cells, not crossed, self.column_scroll is not None)
+        scrolls = self._scroll[0], self._scroll[1], self._column_scroll
+        grid = Grid(columns, rows, self._wrap, self._priority_step, *(address(each) for each in scrolls))
+        sides = width, height, width.bit_length() - 1, height.bit_length() - 1
+        cuts = Cuts(address(self._origins), len(self._origins), *sides)
+        image = Image(*self._size, address(map) + offset, *map.strides[-2:])
+        return ViewRaster(inner, inner.kind, stage, image, (map, *scrolls, self._origins), grid, storage, cuts)
 
     def _for_affine(self) -> Raster:
         """A view that crosses lines would read the scroll for every pixel, which is needless while it is even."""
@@ -167,11 +190,16 @@ class Tilemap(View):
         return super().__getstate__() | {"_unscrolled": None}
 
 
-def _origins(sheet: tuple[int, int], tile: tuple[int, int], margin: int, spacing: int) -> Pixels:
+def _origins(tiles: Picture, tile: tuple[int, int], margin: int, spacing: int) -> Pixels:
     """The corner of each whole tile. Pixels to spare at the right and the bottom are left out."""
     margin, spacing = whole_number("margin", margin, 0, MAX_SIDE), whole_number("spacing", spacing, 0, MAX_SIDE)
     if not 0 < min(tile) <= max(tile) <= MAX_TILE_SIDE:
         raise ValueError(f"tile_size must be 1 to {MAX_TILE_SIDE} pixels a side, not {tile}")
+    if isinstance(tiles, Tiles):  # which go by their numbers
+        if margin or spacing or tile[0] % TILE_SIDE or tile[1] % TILE_SIDE:
+            raise ValueError(f"with Tiles, tile_size is a multiple of {TILE_SIDE}, and there is no margin or spacing")
+        return np.zeros((0, 2), np.uint32)
+    sheet = source_of(tiles).size
     columns, rows = (np.arange(margin, room - side + 1, side + spacing) for room, side in zip(sheet, tile, strict=True))
     if not (len(columns) and len(rows)):
         raise ValueError(

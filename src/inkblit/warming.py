@@ -23,16 +23,19 @@ from inkblit.kernels.blocks.storing import storer
 from inkblit.kernels.fetch.affine import Affine, Edge
 from inkblit.kernels.fetch.loading import Palette, Solid, Words
 from inkblit.kernels.fetch.loop import fetcher
+from inkblit.kernels.fetch.maps import Cells
 from inkblit.kernels.fetch.picking import Picked
 from inkblit.kernels.fetch.placing import Turned
 from inkblit.kernels.fetch.smoothing import Smoothed
 from inkblit.kernels.fetch.stage import Stage
-from inkblit.kernels.fetch.tiles import Tiled
+from inkblit.kernels.fetch.tiles import Sheet, Tiled
 from inkblit.kernels.schedule.threads import POOL
 from inkblit.mode import Mode
 from inkblit.options import REQUIRED, Number, Pair
+from inkblit.tilemap import CELL
 
 Step = Callable[[], Compiled]
+_CELLS = Cells(step=CELL.itemsize)
 
 
 def warm(
@@ -104,9 +107,9 @@ def _routines(formats: set[Format]) -> Iterator[Step]:
     turned: list[Stage] = []
     packed = [(format, Words(format.bits // 8, format.bits // 8)) for format in formats]
     for format, pixels in [*packed, (ARGB8888, Palette(Words(1, 1)))]:
-        tiled = [Tiled(pixels, 4, *shape) for shape in ((True, True), (False, True), (False, False))]
+        tiled = [Tiled(pixels, Sheet(*shape), _CELLS) for shape in ((True, True), (False, True), (False, False))]
         stages += pixels, *tiled, Picked(pixels, True), Picked(pixels, False)
-        crossed = [Tiled(pixels, 4, by_shifts, wide=False, per_line=False) for by_shifts in (True, False)]
+        crossed = [Tiled(pixels, Sheet(by_shifts, False), _CELLS, per_line=False) for by_shifts in (True, False)]
         for inner, name in product([pixels, *crossed], FILTER.values):
             kind, filter = filtered(kind_of(format, inner), name)
             stages += [Affine(kind.stage, edge, filter) for edge in (Edge if inner is pixels else [Edge.CLEAR])]

@@ -4,11 +4,12 @@ import functools
 from dataclasses import replace
 from typing import NamedTuple
 
-from inkblit.drawing.raster import copier, lies_in_rows, suits_kernels
+from inkblit.drawing.raster import copier, lies_in_rows, placed, suits_kernels
 from inkblit.formula.recipe import Recipe
 from inkblit.kernels.blend.rows import kernel_for
 from inkblit.kernels.blocks.gate import gate, marking_gate
 from inkblit.kernels.blocks.overlap import draw_overlapping
+from inkblit.kernels.blocks.painting import Painter, is_cheap, painting
 from inkblit.kernels.blocks.runs import draw_runs
 from inkblit.kernels.blocks.staging import draw_in_blocks
 from inkblit.kernels.fetch.filters import Filter
@@ -28,8 +29,8 @@ class Route(NamedTuple):
     source: Stage
     target: Stage
     shortcuts: bool
-    gated: bool = False
-    """Whether there is a mask or a priority plane."""
+    gates: tuple[str, ...] = ()
+    """Which of a mask and a priority plane there are."""
     marks: bool = False
     """Whether it writes the priority plane."""
     filter: Filter | None = None
@@ -67,12 +68,24 @@ def pipeline_for(route: Route) -> int:
     """The address of its `Pipeline`."""
     if route.overlaps:
         return lasting(_overlapping(route))
+    if painter := _painter(route):
+        return lasting(Pipeline(0, route.source.traits.effort, painting(painter).address))
     program = kernel_for(shared(route.recipe), route.shortcuts).program
     if route.invisible == "key" or (route.invisible == "alpha" and program.skips_clear):
         inner = pipeline_for(route._replace(invisible=""))
         hideable = program.keeps_spare_bits and not route.marks
         return lasting(Pipeline(0, 0, draw_runs.address, inner, hideable=hideable))
     return lasting(_stages(route, program.skips_clear))
+
+
+def _painter(route: Route) -> Painter | None:
+    """The shortcut for tiles and views that are little more than copied, and that could not be fetched in place."""
+    recipe, stage = route.recipe, route.source
+    suits = route.shortcuts and stage.traits.overruns and lies_in_rows(route.target)
+    if not suits or route.filter or recipe.planes or recipe.slots or not is_cheap(recipe):
+        return None
+    masked, layered = "mask" in route.gates, "priority_plane" in route.gates
+    return Painter(placed(stage, route.fetches), recipe, masked, layered, route.marks)
 
 
 def _overlapping(route: Route) -> Pipeline:
@@ -96,7 +109,8 @@ def _stages(route: Route, skips_clear: bool, whole: bool = False) -> Pipeline:
     traits = (turned or route.source).traits
     # A hole is fetched as a word of 0, which needs no cover where alpha 0 changes nothing.
     holes = traits.holes and not (recipe.mode.overwrites or skips_clear)
-    recipe = shared(replace(recipe, covered=holes or route.gated))
+    holes |= traits.lifts and "priority_plane" in route.gates  # the cover carries each pixel's priority
+    recipe = shared(replace(recipe, covered=holes or bool(route.gates)))
     is_usable = lies_in_rows if route.marks else suits_kernels  # the marking gate reads whole words
     in_rows = is_usable(route.source) and not (route.fetches or turned)
     fetches = whole or (not in_rows and (recipe.reads_source or holes or route.marks))
@@ -105,19 +119,19 @@ def _stages(route: Route, skips_clear: bool, whole: bool = False) -> Pipeline:
     routine, program = kernel_for(replace(recipe, three_byte=three_byte), route.shortcuts)
     effort, hideable = max(traits.effort if fetches else 1, route.target.traits.effort), program.keeps_spare_bits
     pipeline = Pipeline(routine.address, effort, hideable=hideable and not route.marks)
-    if not (fetches or route.gated or recipe.planes) and suits_kernels(route.target):
+    if not (fetches or route.gates or recipe.planes) and suits_kernels(route.target):
         alpha = recipe.src_format.alpha
         hides = in_rows and hideable and (program.skips_clear or not alpha) and program.hides
         return pipeline._replace(hides=hides, alpha=alpha)
     if fetches:
-        fetch = fetcher(turned) if turned else copier(route.source)
+        fetch = fetcher(turned) if turned else copier(route.source, route.fetches)
         in_place = program.copies and lies_in_rows(route.target) and not (traits.overruns or whole)
         pipeline = pipeline._replace(
             fetch=fetch.address, size=traits.size, slack=LANES * traits.overruns, holes=holes, copies=in_place
         )
-    if fetches and traits.flat and not (route.gated or recipe.planes) and suits_kernels(route.target):
+    if fetches and traits.flat and not (route.gates or recipe.planes) and suits_kernels(route.target):
         pipeline = pipeline._replace(flat=True)
-    if route.gated:
+    if route.gates:
         marker = marking_gate(recipe.src_format, recipe.keyed and not traits.keyed) if route.marks else gate
         pipeline = pipeline._replace(gate=marker.address)
     columns = min(traits.columns, route.target.traits.columns)

@@ -76,8 +76,8 @@ class Raster:
         if palette is None:
             self._publish(kind_of(format, words, defaults), image._replace(**extras) if extras else image)
         else:
-            colors = Colors(address(palette), len(palette) - 1)
-            self._publish(kind_of(format, Palette(words), defaults), image._replace(**extras), colors)
+            stage, colors = colors_in(palette, words)
+            self._publish(kind_of(format, stage, defaults), image._replace(**extras), colors)
 
     def _publish(self, kind: Kind, image: Image, *details: Any) -> None:
         self.kind, self.image, self.width, self.height = kind, image, image.width, image.height
@@ -87,7 +87,11 @@ class Raster:
     def with_palette(self, palette: Pixels) -> Self:
         recolored = copy.copy(self)
         recolored.palette = palette
-        recolored._publish(self.kind, self.image, Colors(address(palette), len(palette) - 1))
+        kind = self.kind
+        assert isinstance(kind.stage, Palette)
+        stage, colors = colors_in(palette, kind.stage.indices)
+        kind = kind if stage == kind.stage else kind_of(kind.format, stage, kind.defaults, kind.invisible)
+        recolored._publish(kind, self.image, colors)
         return recolored
 
     @property
@@ -134,6 +138,10 @@ def describe(at: int, shape: tuple[int, ...], strides: tuple[int, ...], itemsize
     return Image(width, height, at, pitch, step, size + (size == 3), 0, 0, width, height), words
 
 
+def colors_in(palette: Pixels, indices: Stage) -> tuple[Palette, Colors]:
+    return Palette(indices, palette.itemsize, not palette.dtype.isnative), Colors(address(palette), len(palette) - 1)
+
+
 def lies_in_rows(stage: Stage) -> bool:
     """Whether its pixels are whole words, side by side."""
     return isinstance(stage, Words) and stage.step == stage.size != 3
@@ -144,11 +152,16 @@ def suits_kernels(stage: Stage) -> bool:
     return isinstance(stage, Words) and stage.step == stage.size
 
 
-def copier(stage: Stage) -> Routine:
+def placed(stage: Stage, mirrors: bool) -> Placed:
+    """Only tiles gain enough to have separate code for when they are not mirrored."""
+    return Placed(stage, mirrors or not stage.traits.in_tiles)
+
+
+def copier(stage: Stage, mirrors: bool = True) -> Routine:
     """The fetcher for a stage that is moved by whole pixels."""
     if shortcuts.enabled and stage in (Words(2, None), Words(4, None)):
         return transposer(stage.traits.size)
-    return smoother(stage) if isinstance(stage, Smoothed) else fetcher(Placed(stage))
+    return smoother(stage) if isinstance(stage, Smoothed) else fetcher(placed(stage, mirrors))
 
 
 def in_rows(image: Image, words: Words, written: bool = False) -> Image:

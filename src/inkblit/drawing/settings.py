@@ -117,7 +117,7 @@ class Settings:
             source.stage,
             self.target.stage,
             self._shortcuts,
-            gated=bool(self.gates),
+            gates=tuple(self.gates),
             marks=bool(self.marks),
             filter=filter,
             fetches=bool(way & MIRRORED),

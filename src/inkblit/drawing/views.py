@@ -45,15 +45,13 @@ class ViewRaster(Raster):
 
 
 class View(Source):
-    """What `Tilemap` and `Affine` share: a window of some size onto a picture that is read when it is drawn."""
+    """A window of some size onto a picture that is read when it is drawn."""
 
     _OWN_ARRAYS: tuple[str, ...]
     """The attributes that a copy does not share."""
 
     def __init__(self, picture: Any, size: Any, wrap: bool) -> None:
-        self._picture, self._size, self._wrap = picture, geometry.size(size), whole_number("wrap", wrap, 0, 1)
-        if max(self._size) > MAX_VIEW_SIDE:
-            raise ValueError(f"size {self._size} is past the limit of {MAX_VIEW_SIDE} a side")
+        self._picture, self._size, self._wrap = picture, view_size(size), whole_number("wrap", wrap, 0, 1)
         self._built: ViewRaster | None = None
 
     @property
@@ -81,6 +79,13 @@ class View(Source):
     def __setstate__(self, state: dict[str, Any]) -> None:
         # Out-of-band pickling may also hand back read-only memory.
         vars(self).update(state | {name: state[name].copy() for name in self._OWN_ARRAYS})
+
+
+def view_size(size: Any) -> tuple[int, int]:
+    sides = geometry.size(size)
+    if max(sides) > MAX_VIEW_SIDE:
+        raise ValueError(f"size {sides} is past the limit of {MAX_VIEW_SIDE} a side")
+    return sides
 
 
 def filled_size(role: str, picture: Any) -> tuple[int, int]:

@@ -14,7 +14,15 @@ from inkblit.options import whole_number
 MAX_PIXELS = 1 << 30
 
 
-def wrap(pixels: Any, format: Format | str | None, palette: Any, order: str | None = None) -> Raster:
+def wrap(
+    pixels: Any,
+    format: Format | str | None,
+    palette: Any,
+    order: str | None = None,
+    palette_format: Format | str | None = None,
+) -> Raster:
+    if palette_format is not None and palette is None:
+        raise TypeError("palette_format needs a palette")
     if not isinstance(pixels, np.ndarray):
         raise TypeError(
             f"pixels must be a NumPy array or a pygame Surface, not {type(pixels).__name__}: "
@@ -33,10 +41,11 @@ def wrap(pixels: Any, format: Format | str | None, palette: Any, order: str | No
         format = format_of("pixels", pixels, format)
     elif pixels.dtype != np.uint8:
         raise TypeError(f"with a palette, pixels must be a uint8 array of indices, not {pixels.dtype}")
-    elif format is not None and find_format(format) != ARGB8888:
-        raise ValueError(f"a palette holds argb8888 colours, not {format}")
     else:
-        pixels, format, palette = np.asarray(pixels), ARGB8888, palette_array(palette)
+        colors = find_format(palette_format or ARGB8888)
+        if format is not None and find_format(format) != colors:
+            raise ValueError(f"this palette holds {colors} colours, not {format}: name theirs as palette_format")
+        pixels, format, palette = np.asarray(pixels), colors, palette_array(palette, colors)
     if pixels.ndim != 2:
         raise ValueError(f"pixels has shape {pixels.shape}, but a surface is (height, width)")
     return Raster(pixels, format, palette)
@@ -91,18 +100,21 @@ def checked_pitch(pitch: int | None, row: int) -> int:
     return pitch
 
 
-def palette_array(colors: Any) -> Pixels:
-    """A contiguous uint32 array is shared. Anything else is copied."""
-    palette = np.asarray(colors)
+def palette_array(colors: Any, format: Format = ARGB8888) -> Pixels:
+    """A contiguous array of the format's words, in either byte order, is shared. Anything else is copied."""
+    palette, words = np.asarray(colors), "0xAARRGGBB" if format == ARGB8888 else f"a word of {format}"
     if palette.ndim != 1 or not 0 < len(palette) <= MAX_COLORS or palette.dtype.kind not in "iu":
         raise ValueError(
-            f"a palette is 1 to {MAX_COLORS} integers, each 0xAARRGGBB, not {palette.dtype} of shape {palette.shape}"
+            f"a palette is 1 to {MAX_COLORS} integers, each {words}, not {palette.dtype} of shape {palette.shape}"
         )
-    if palette.itemsize < 4:
-        raise TypeError(f"a palette's colours are 0xAARRGGBB, not {palette.dtype}: Surface.convert widens them")
-    if palette.dtype != np.uint32 and not 0 <= palette.min() <= palette.max() <= 0xFFFFFFFF:
-        raise ValueError("a palette's colours must be in 0..0xFFFFFFFF")
-    return np.ascontiguousarray(palette, np.uint32)
+    if palette.itemsize < format.dtype.itemsize:
+        advice = "name their palette_format" if format == ARGB8888 else f"use .view(np.{format.dtype})"
+        raise TypeError(f"each of a palette's colours is {words}, not {palette.dtype}: {advice}")
+    if palette.dtype.newbyteorder("=") == format.dtype:
+        return np.ascontiguousarray(palette)
+    if not 0 <= palette.min() <= palette.max() < 1 << format.bits:
+        raise ValueError(f"a palette's colours must be in 0..0x{(1 << format.bits) - 1:X}")
+    return palette.astype(format.dtype)
 
 
 def new_pixels(width: int, height: int, dtype: np.dtype[Any], cleared: bool = True) -> Pixels:

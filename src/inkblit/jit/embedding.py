@@ -5,6 +5,7 @@ slices that it is given, and they take longer than blending a line.
 """
 
 from collections.abc import Callable, Sequence
+from inspect import Parameter, Signature
 from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
@@ -97,16 +98,33 @@ class Embedded(Tracked):
     recreate: Callable[[], object]
 
     @uninterrupted()
-    def __init__(self, name: str, returns: Any, write: Callable[[Site, Sequence[Argument]], Value]) -> None:
-        def define(typing: Any, *kinds: Any) -> Any:
+    def __init__(
+        self,
+        name: str,
+        returns: Any,
+        write: Callable[[Site, Sequence[Argument]], Value],
+        required: Sequence[str] = (),
+        optional: Sequence[str] = (),
+    ) -> None:
+        """If its parameters have names, `write` gets an argument for each: `None` for one that is left out."""
+
+        def define(typing: Any, *given: Any, **by_name: Any) -> Any:
+            kinds = self._in_order(given, by_name, types.none)
+
             @uninterrupted()
             def codegen(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) -> Value:
                 self._leave_mark(builder.module)
-                values = cgutils.unpack_tuple(builder, args[0], len(kinds))
+                values = args if required else cgutils.unpack_tuple(builder, args[0], len(kinds))
                 return write(Site(context, builder), list(map(Argument, kinds, values)))
 
-            return returns(types.StarArgTuple.from_types(kinds)), codegen
+            return returns(*kinds) if required else returns(types.StarArgTuple.from_types(kinds)), codegen
 
+        either = Parameter.POSITIONAL_OR_KEYWORD
+        parameters = [Parameter(each, either) for each in required]
+        parameters += [Parameter(each, either, default=None) for each in optional]
+        self._parameters = Signature(parameters) if required else None
+        own = parameters or [Parameter("kinds", Parameter.VAR_POSITIONAL)]
+        define.__signature__ = Signature([Parameter("typing", either), *own])  # type: ignore[attr-defined]
         super().__init__(name)
         self._numba_type_ = _EmbeddedType(make_intrinsic_template(self, define, name, kwargs={}))
         _TYPES[self._numba_type_.name] = self._numba_type_
@@ -115,7 +133,16 @@ class Embedded(Tracked):
         self._dispatcher._cache = cache_for(from_python)
         self._dispatcher._compile_for_args = uninterrupted()(self._dispatcher._compile_for_args)
 
-    def __call__(self, *arguments: Any) -> Any:
+    def _in_order(self, given: tuple[Any, ...], by_name: dict[str, Any], absent: Any) -> tuple[Any, ...]:
+        if self._parameters is None:
+            if by_name:
+                raise TypeError(f"this function takes its arguments by position, not as {', '.join(by_name)}")
+            return given
+        bound = self._parameters.bind(*given, **by_name).arguments
+        return tuple(bound.get(name, absent) for name in self._parameters.parameters)
+
+    def __call__(self, *given: Any, **by_name: Any) -> Any:
+        arguments = self._in_order(given, by_name, None)
         parts = (part for each in arguments for part in (each if isinstance(each, tuple) else (each,)))
         for argument in parts:  # once it has compiled for uint16, Numba takes `>u2` for that too
             if isinstance(argument, np.ndarray) and not argument.dtype.isnative:

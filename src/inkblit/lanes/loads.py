@@ -1,7 +1,7 @@
 """Traced reads of memory, and their code. What is the same for every lane is computed once, as a scalar."""
 
-from collections.abc import Callable
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterable
+from typing import TypeVar
 
 from llvmlite import ir
 
@@ -9,12 +9,13 @@ from inkblit.lanes.emit import Emitter
 from inkblit.lanes.expr import Expr, Int, bounds, node, variable
 from inkblit.lanes.ops import where
 from inkblit.lanes.records import layout
-from inkblit.lanes.vectors import Value, ask_for_line, call_llvm, from_memory, shuffle, splat
+from inkblit.lanes.vectors import Value, as_lanes, ask_for_line, call_llvm, from_memory, shuffle, splat
 
 R = TypeVar("R")
 
 _I8, _I32, _I64 = (ir.IntType(bits) for bits in (8, 32, 64))
 _HUGE = 1 << 60
+SMALL_TABLE = 16
 
 
 def is_uniform(x: Int) -> bool:
@@ -32,6 +33,11 @@ def load(address: Int, size: int, span: tuple[int, int] | None = None, ahead: In
 def load_run(address: Int, size: int, step: int, backwards: Int = 0) -> Int:
     """Numbers `step` bytes apart from one `address` up, in the opposite order where `backwards`."""
     return node("run", (address, backwards, variable("lane", 0, 255)), 0, (1 << 8 * size) - 1, (size, step))
+
+
+def look_up(address: Int, size: int, count: int, index: Int) -> Int:
+    """Each lane's item of a table that is read whole. `count` is a power of two, up to `SMALL_TABLE`."""
+    return node("look_up", (address, index), 0, (1 << 8 * size) - 1, (size, count))
 
 
 def fields(record: Callable[..., R], address: Int) -> R:
@@ -52,7 +58,7 @@ def modulo(x: Int, n: Int) -> Int:
         return 0
     if is_uniform(x) or max(map(abs, (*bounds(x), *bounds(n)))) >= 1 << 32:
         return node("modulo", (x, n), 0, bounds(n)[1] - 1)
-    return x % n
+    return either(n & n - 1 == 0, x & n - 1, x % n)
 
 
 def permuted(x: Int, lanes: Int) -> Int:
@@ -84,27 +90,40 @@ class Reader(Emitter):
     def value(self, x: Int, bits: int) -> Value:
         if self.count and isinstance(x, Expr) and x.uniform:
             return splat(self.builder, self.scalars.value(x, bits), self.count)
+        if isinstance(x, Expr) and not self.count and 1 < bits < 64:  # so that every width shares what was prepared
+            return self._resize(self.value(x, 64), bits)
         return super().value(x, bits)
 
-    def branch(self) -> "Reader":
-        """For code that may not run, whose values the code after it must not use."""
-        inner = Reader(self.builder, self.inputs, self.count, self.floor, self.native_bytes)
+    def branch(self, **inputs: Value) -> "Reader":
+        """For code that may not run, whose values the code after it must not use. It may know more inputs."""
+        inner = Reader(self.builder, self.inputs | inputs, self.count, self.floor, self.native_bytes)
         inner._written, inner.scalars._written = dict(self._written), dict(self.scalars._written)
         return inner
 
-    def keep_apart(self, store: Value) -> None:
-        """Promise that `store` changes nothing that is read here, so that reads can move out of loops."""
-        store.set_metadata("noalias", self._scope())
+    def assuming(self, truths: Iterable[tuple[Expr, int]]) -> "Reader":
+        """A branch in which each of these, which are the same for every lane, has that value."""
+        inner = self.branch()
+        for x, value in truths:
+            inner.scalars._written |= {(x.key, bits): ir.IntType(bits)(value) for bits in (1, 64)}
+        return inner
 
-    def _scope(self) -> Any:
-        module = self.builder.module
-        domain = module.add_metadata(["fetching"])
-        return module.add_metadata([module.add_metadata(["source", domain])])
+    def prepare(self, roots: Iterable[Int]) -> None:
+        """Before a loop, compute every scalar under `roots` whose inputs are known. LLVM drops those not needed."""
+        known: dict[str, bool] = {}
+
+        def is_known(x: Int) -> bool:
+            if isinstance(x, Expr) and x.key not in known:
+                operands = [is_known(arg) for arg in x.args]
+                known[x.key] = x.uniform and all(operands) and (x.op != "input" or x.detail in self.scalars.inputs)
+                for bits in (1, 64)[bounds(x) != (0, 1) :] if known[x.key] else ():
+                    self.scalars.value(x, bits)
+            return not isinstance(x, Expr) or known[x.key]
+
+        for root in roots:
+            is_known(root)
 
     def _read(self, address: Value, kind: ir.Type) -> Value:
-        value = self.builder.load(self.builder.inttoptr(address, kind.as_pointer()), align=1, typ=kind)
-        value.set_metadata("alias.scope", self._scope())
-        return value
+        return self.builder.load(self.builder.inttoptr(address, kind.as_pointer()), align=1, typ=kind)
 
     def _vector(self, lanes: list[Value], loaded: bool = False) -> Value:
         return from_memory(self.builder, lanes, self.native_bytes if loaded else 0)
@@ -121,8 +140,7 @@ class Reader(Emitter):
             later = builder.add(base, self.scalars.value(ahead, 64))
             for offset in offsets[::4]:
                 ask_for_line(builder, builder.add(later, offset))
-        wide, extend = _I64 if x.detail == 8 else _I32, builder.sext if x.lo < 0 else builder.zext
-        return self._vector([extend(self._read(builder.add(base, each), kind), wide) for each in offsets], kind == _I32)
+        return self._vector([self._read(builder.add(base, each), kind) for each in offsets], kind == _I32)
 
     def _scalars_of(self, vector: Value, signed: bool) -> list[Value]:
         """As 64-bit scalars, taken out in pairs. On most CPUs a load for each is quicker than a gather."""
@@ -141,8 +159,28 @@ class Reader(Emitter):
         reversed_words = shuffle(builder, words, words, list(range(self.count))[::-1])
         return builder.select(self.scalars.value(backwards != 0, 1), reversed_words, words)
 
+    def _look_up(self, x: Expr) -> Value:
+        builder, (size, count), index = self.builder, x.detail, self.value(x.args[1], 32)
+        raw = self._read(self.scalars.value(x.args[0], 64), ir.VectorType(_I8, size * count))
+        vector = 4 * self.count
+        parts = [
+            as_lanes(builder, shuffle(builder, raw, raw, [(start + i) % (size * count) for i in range(vector)]), 32)
+            for start in range(0, size * count, vector)
+        ]
+        offset = builder.mul(index, index.type(size))
+        lane = builder.and_(builder.lshr(offset, index.type(2)), index.type(self.count - 1))
+        word = self._permute(parts[0], lane)
+        if len(parts) > 1:
+            word = builder.select(
+                builder.icmp_signed(">=", offset, index.type(vector)), self._permute(parts[1], lane), word
+            )
+        shift = builder.shl(builder.and_(offset, index.type(3)), index.type(3))
+        return builder.and_(builder.lshr(word, shift), index.type(x.hi))
+
     def _permuted(self, x: Expr) -> Value:
-        values, lanes = (self.value(arg, 32) for arg in x.args)
+        return self._permute(*(self.value(arg, 32) for arg in x.args))
+
+    def _permute(self, values: Value, lanes: Value) -> Value:
         if self.native_bytes >= 32:
             return call_llvm(self.builder, "llvm.x86.avx2.permd", values.type, values, lanes)
         pick = self.builder.extract_element
@@ -160,6 +198,20 @@ class Reader(Emitter):
         return result
 
     def _modulo(self, x: Expr) -> Value:
+        """A power of two, as the sides of most maps are, needs no division."""
+        if self.count:
+            return self._remainder(x)
+        builder, (top, bottom) = self.builder, (self.value(arg, 64) for arg in x.args)
+        mask, before = builder.sub(bottom, _I64(1)), builder.block
+        masked = builder.and_(top, mask)
+        with builder.if_then(builder.icmp_unsigned("!=", builder.and_(bottom, mask), _I64(0)), likely=False):
+            rest, divided = builder.zext(self.branch()._remainder(x), _I64), builder.block
+        result = builder.phi(_I64)
+        result.add_incoming(masked, before)
+        result.add_incoming(rest, divided)
+        return result
+
+    def _remainder(self, x: Expr) -> Value:
         builder = self.builder
         if bounds(x.args[0])[0] >= 0 and bounds(x.args[0])[1] < 1 << 32 and x.hi < 1 << 31:
             return builder.urem(*(self.value(arg, 32) for arg in x.args))

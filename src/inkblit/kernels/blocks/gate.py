@@ -1,6 +1,7 @@
 """Bring a block's holes, its mask and its priority plane together in one cover."""
 
 import functools
+from typing import Any
 
 import numpy as np
 
@@ -17,13 +18,20 @@ _is_in_key = inlined(is_in_key)
 
 
 @inlined
-def _restrict(cover: Rows, plane: Rows, piece: Piece, low: int, high: int) -> None:
-    """Keep the cover only where the plane's byte is in `low..high`."""
-    lowest, highest = np.uint8(low), np.uint8(high)
+def _lifted(priority: int, cover: int) -> Any:
+    """The priority of a pixel that is covered: its cover is 1 more than its lift."""
+    lift = np.uint8(cover - 1)
+    return np.uint8(min(np.uint8(priority), np.uint8(~lift)) + lift)
+
+
+@inlined
+def _restrict(cover: Rows, plane: Rows, piece: Piece, priority: int) -> None:
+    """Keep the cover only where the plane's byte is at most the pixel's priority or, with none, is not 0."""
     for y in range(piece.height):
         drawn, levels = view(cover.address + y * cover.pitch, np.uint8), view(plane.address + y * plane.pitch, np.uint8)
         for x in range(piece.width):
-            drawn[x] &= (levels[x] >= lowest) & (levels[x] <= highest)
+            passes = levels[x] != 0 if priority < 0 else levels[x] <= _lifted(priority, drawn[x])
+            drawn[x] &= -np.int8(passes)
 
 
 @inlined
@@ -41,10 +49,11 @@ def _apply_planes(piece_at: int, x: int, y: int, spare: int) -> Rows:
         cover = Rows(spare, piece.width)
         fill_bytes(spare, piece.width * piece.height, 1)
         write(piece_at + _COVER, cover)
-    for plane, low, high in ((mask, 1, 255), (priorities, 0, inputs.priority)):
-        if plane:
-            levels = rows_of(plane, box, scratch(BLOCK))
-            _restrict(cover, levels, piece, low, high)
+    if mask:
+        _restrict(cover, rows_of(mask, box, scratch(BLOCK)), piece, -1)
+    if priorities:
+        levels = rows_of(priorities, box, scratch(BLOCK))
+        _restrict(cover, levels, piece, inputs.priority)
     return levels
 
 
@@ -72,6 +81,6 @@ def marking_gate(format: Format, keyed: bool) -> Routine:
             for x in range(piece.width):
                 pixel = view(pixels, word)[x]
                 visible = ((pixel & alpha != 0) | (alpha == 0)) & ~(keyed & _is_in_key(pixel & colors, low, high))
-                levels[x] = priority if visible & (drawn[x] != 0) else levels[x]
+                levels[x] = _lifted(priority, drawn[x]) if visible & (drawn[x] != 0) else levels[x]
 
     return Routine(mark)

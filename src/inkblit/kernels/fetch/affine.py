@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from inkblit.kernels.fetch.filters import Filter, Position
 from inkblit.kernels.fetch.stage import Point, Sample, Stage, Traits
-from inkblit.kernels.records import FAR, FRACTION_BITS, MATRIX_BYTES, Image, Matrix
+from inkblit.kernels.records import FAR, FRACTION_BITS, Image, Matrix
 from inkblit.lanes.expr import Int
 from inkblit.lanes.loads import fields, modulo, times
 from inkblit.ops import clamp, maximum, minimum, where, within
@@ -40,7 +40,7 @@ def transformed(m: Matrix, point: Point, edge: Edge = Edge.CLEAR, size: tuple[In
     """Where the matrix takes `point`. It needs 64 bits only for the first lane, and 32 for the rest."""
     positions = []
     for per_x, per_y, origin, side in ((m.ux, m.uy, m.u, size[0]), (m.vx, m.vy, m.v, size[1])):
-        first = origin + times(point.u, per_x) + times(point.v + point.row, per_y)
+        first = origin + times(point.u, per_x) + times(point.line, per_y)
         step = where(point.mirrored, -per_x, per_x) if point.lanes > 1 else 0
         if edge is Edge.REPEAT:
             first, step = (modulo(part, within(side, 1, MAX_REPEATED_SIDE) << FRACTION_BITS) for part in (first, step))
@@ -67,7 +67,10 @@ class Affine(Stage):
 
     def sample(self, image: Int, point: Point) -> Sample:
         view = fields(Image, image)
-        source, matrix = fields(Image, view.inner), fields(Matrix, view.address + (point.v + point.row) * MATRIX_BYTES)
+        source, matrix = (
+            fields(Image, view.inner),
+            fields(Matrix, view.address + times(point.line, view.pitch)),
+        )
 
         ahead = (matrix.uy * _ROWS_AHEAD >> FRACTION_BITS, matrix.vy * _ROWS_AHEAD >> FRACTION_BITS)
         ahead = ahead if point.lanes > 1 else (0, 0)

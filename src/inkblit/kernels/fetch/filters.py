@@ -22,11 +22,11 @@ class Position(NamedTuple):
 @dataclass(frozen=True)
 class Nearest:
     def traits(self, inner: Stage) -> Traits:
-        return inner.traits._replace(effort=inner.traits.effort + 3, columns=256, flat=False)
+        return inner.traits._replace(effort=inner.traits.effort + 3, columns=256, flat=False, in_tiles=False)
 
     def sample(self, texel: Texel, u: Position, v: Position) -> Sample:
         found = texel(u.whole, v.whole)
-        return Sample(found.word, found.drawn, found.inside)
+        return Sample(found.word, found.drawn, found.inside, lift=found.lift)
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,9 @@ class Linear:
     format: Format
 
     def traits(self, inner: Stage) -> Traits:
-        return inner.traits._replace(size=4, effort=4 * inner.traits.effort + 12, columns=256, flat=False)
+        return inner.traits._replace(
+            size=4, effort=4 * inner.traits.effort + 12, columns=256, flat=False, in_tiles=False, lifts=False
+        )
 
     def sample(self, texel: Texel, u: Position, v: Position) -> Sample:
         alpha = present = inside = 0

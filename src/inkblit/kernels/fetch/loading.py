@@ -6,8 +6,8 @@ from typing import Annotated, NamedTuple
 from inkblit.formula.recipe import is_in_key
 from inkblit.kernels.fetch.stage import Point, Sample, Stage, Traits
 from inkblit.kernels.records import IMAGE_BYTES, MAX_COLORS, Image
-from inkblit.lanes.expr import Int
-from inkblit.lanes.loads import fields, load, load_run, times
+from inkblit.lanes.expr import Int, bounds
+from inkblit.lanes.loads import SMALL_TABLE, either, fields, is_uniform, load, load_run, look_up, times
 from inkblit.lanes.records import Address
 from inkblit.ops import minimum, where
 
@@ -26,7 +26,7 @@ class Words(Stage):
 
     def sample(self, image: Int, point: Point) -> Sample:
         memory = fields(Image, image)
-        row = memory.address + times(point.v + point.row, memory.pitch)
+        row = memory.address + times(point.v, memory.pitch) + point.down(memory.pitch)
         if self.step and point.lanes > 1:
             lowest = point.u - where(point.mirrored, point.lanes - 1, 0)
             return Sample(load_run(row + lowest * self.step, self.size, self.step, point.mirrored))
@@ -56,6 +56,8 @@ class Palette(Stage):
 
     indices: Stage
     size: int = 4
+    swapped: bool = False
+    """Whether a colour's bytes are in the opposite order."""
 
     @property
     def traits(self) -> Traits:
@@ -63,11 +65,18 @@ class Palette(Stage):
 
     def sample(self, image: Int, point: Point) -> Sample:
         colors, inputs = fields(Colors, image + IMAGE_BYTES), point.inputs
-        found = self.indices.sample(image, point)
-        entry = found.word + (point.bank + inputs.palette_offset)
-        drawn = (entry <= colors.last) & (is_in_key(found.word, inputs.key_low, inputs.key_high) == 0)
-        color = load(colors.address + minimum(entry, colors.last) * self.size, self.size)
-        return found._replace(word=color, drawn=found.drawn & drawn)
+        found, bank = self.indices.sample(image, point), point.bank + inputs.palette_offset
+        index, usual = found.word, found.usual
+        color = load(colors.address + minimum(index + bank, colors.last) * self.size, self.size)
+        listed, count = index + bank <= colors.last, 1 << bounds(index)[1].bit_length()
+        if count <= SMALL_TABLE and is_uniform(bank) and not is_uniform(index):
+            whole = bank + count - 1 <= colors.last
+            color = either(whole, look_up(colors.address + bank * self.size, self.size, count, index), color)
+            listed, usual = whole | listed, (*usual, (whole, 1))
+        if self.swapped:
+            color = sum((color >> 8 * i & 255) << 8 * (self.size - 1 - i) for i in range(self.size))
+        drawn = listed & (is_in_key(index, inputs.key_low, inputs.key_high) == 0)
+        return found._replace(word=color, drawn=found.drawn & drawn, usual=usual)
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from inkblit.kernels.fetch.affine import Edge, transformed
 from inkblit.kernels.fetch.filters import Filter
 from inkblit.kernels.fetch.stage import Point, Sample, Stage, Traits
-from inkblit.kernels.records import AREA_BYTES, Area, Matrix, Sprite
+from inkblit.kernels.records import AREA_BYTES, MAX_SIDE, Area, Matrix, Sprite
 from inkblit.lanes.expr import Int
 from inkblit.lanes.loads import fields
+from inkblit.ops import within
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,8 @@ class Placed(Stage):
     """Moved by whole pixels, and perhaps flipped."""
 
     inner: Stage
+    mirrors: bool = True
+    """Whether it may be flipped from left to right."""
 
     @property
     def traits(self) -> Traits:
@@ -22,8 +25,9 @@ class Placed(Stage):
 
     def sample(self, image: Int, point: Point) -> Sample:
         sprite = fields(Sprite, image)
-        u, v = sprite.u + sprite.du * point.u, sprite.v + sprite.dv * point.v
-        moved = point._replace(u=u, v=v, mirrored=sprite.du < 0, row=sprite.dv * point.row)
+        du, mirrored = (sprite.du, sprite.du < 0) if self.mirrors else (1, 0)
+        u, v = (within(x, 0, MAX_SIDE) for x in (sprite.u + du * point.u, sprite.v + sprite.dv * point.v))
+        moved = point._replace(u=u, v=v, mirrored=mirrored, upwards=sprite.dv < 0)
         return self.inner.sample(sprite.source, moved)
 
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from inkblit.kernels.records import BLOCK, Inputs
 from inkblit.lanes.expr import Int, variable
+from inkblit.lanes.loads import times
 from inkblit.ops import where
 
 LANES = 8
@@ -26,9 +27,12 @@ class Point(NamedTuple):
     mirrored: Int = 0
     """Whether those run leftwards."""
     row: Int = 0
-    """Rows to add to `v`. They stay within one `Sample.strip`."""
+    upwards: Int = 0
+    """How many rows to go on from `v`, and which way. They stay within one `Sample.strip`."""
     bank: Int = 0
     """Colours to skip in the palette."""
+    tile: Int = 0
+    """Tiles to skip in a console's memory."""
     ahead: tuple[Int, Int] = (0, 0)
     """How far across and down a later row will read. No CPU foresees a path that slants across memory."""
 
@@ -41,9 +45,17 @@ class Point(NamedTuple):
         """How far each lane is from `u`."""
         return where(self.mirrored, -self.lane, self.lane)
 
+    @property
+    def line(self) -> Int:
+        return self.v + self.down(1)
+
+    def down(self, pitch: Int) -> Int:
+        """From `v` to its row, given the distance between rows."""
+        return times(self.row, where(self.upwards, -pitch, pitch))
+
     def at(self, u: Int, v: Int) -> "Point":
         """A place for each lane."""
-        return Point(u, v, self.inputs, bank=self.bank)
+        return Point(u, v, self.inputs, bank=self.bank, tile=self.tile)
 
 
 class Sample(NamedTuple):
@@ -56,6 +68,10 @@ class Sample(NamedTuple):
     """The pixels start this many before those asked for, to stay within a tile. The first asked for is there."""
     strip: tuple[Int, ...] = ()
     """Rows that agree on these are fetched together, and share all that does not depend on `Point.row`."""
+    lift: Int = 0
+    """What to add to the draw's priority."""
+    usual: tuple[tuple[Int, int], ...] = ()
+    """Truths about a whole strip, each with the value that it nearly always has. That case gets a loop of its own."""
 
     def only_where(self, inside: Int) -> "Sample":
         return self._replace(drawn=self.drawn & inside, inside=self.inside & inside)
@@ -73,6 +89,10 @@ class Traits(NamedTuple):
     """Whether it tests the draw's key itself, so that the kernel must not."""
     overruns: bool = False
     """Whether it may be asked for a last, whole vector that reaches past the image."""
+    in_tiles: bool = False
+    """Whether it is read in strips of whole tiles, which cost little more than a copy."""
+    lifts: bool = False
+    """Whether its pixels have priorities of their own."""
     flat: bool = False
     """Whether all its rows are the same."""
     effort: int = 1
