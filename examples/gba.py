@@ -140,7 +140,7 @@ def draw_sprite(dst, depths, level, tiles, colors, oam, i, is_1d):
 
 @njit
 def draw_sprites(layer, unseen, vram, colors, oam, control):
-    """All the sprites as one layer. Returns the depth of each pixel, and the sprite window, whose colours go `unseen`."""
+    """All as one layer. Returns the depth of each pixel, and the sprite window, whose colours go to `unseen`."""
     depths, window = np.zeros((HEIGHT, WIDTH), np.uint8), np.zeros((HEIGHT, WIDTH), np.uint8)
     tiles, marked = vram[SPRITE_TILES:], colors | np.uint16(MARK)
     for i in range(127 if bits(control, 12) else -1, -1, -1):  # among equals, the last one drawn stays

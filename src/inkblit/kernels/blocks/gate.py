@@ -73,7 +73,7 @@ def marking_gate(format: Format, keyed: bool) -> Routine:
     def mark(piece_at: int, left: int, top: int, spare: int) -> None:
         plane, piece = _apply_planes(piece_at, left, top, spare), read(Piece, piece_at)
         inputs = read(Inputs, piece.inputs)
-        low, high, priority = word(inputs.key_low), word(inputs.key_high), np.uint8(inputs.priority)
+        low, high, priority = word(inputs.key_low), word(inputs.key_high), inputs.priority
         for y in range(piece.height):
             drawn, levels = view(piece.cover + y * piece.cover_pitch, np.uint8), view(plane[0] + y * plane[1], np.uint8)
             pixels = scratch(_ROW_BYTES)  # the source's own row may not be aligned

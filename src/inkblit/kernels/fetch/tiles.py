@@ -136,10 +136,9 @@ class Tiled(Stage):
         row, y, in_y = self._locate(point.v, scroll_y, grid.rows, height, grid.wrap, shift)
         cell = self.cells.read(view, fields(Storage, image + _STORAGE), column, row)
 
-        back, strip = 0, ()
-        if point.lanes > 1:
-            back, strip = self.cut.back(x, width, point.mirrored), (scroll_x, scroll_y, point.v - self.cut.strip(y))
-            x = within(x + where(point.mirrored, back, -back), 0, bounds(width)[1] - 1)
+        back = self.cut.back(x, width, point.mirrored) if point.lanes > 1 else 0
+        strip = (scroll_x, scroll_y, point.v - self.cut.strip(y)) if point.lanes > 1 else ()
+        x = within(x + where(point.mirrored, back, -back), 0, bounds(width)[1] - 1)
         found = self._in_cell(image, point, cell, x, y)
         lift = minimum(cell.priority * grid.priority_step, MAX_LIFT)
         present = in_x & in_y & cell.present
