@@ -1,15 +1,22 @@
 """Draws on memory with an unreadable page before and after every row. A stray access kills the process."""
 
 import ctypes
+import functools
+import itertools
 import mmap
 
 import numpy as np
 
 import inkblit as ib
-from tests import reference
+from tests import reference, video_draws
 
 PAGE, CANARY = mmap.PAGESIZE, 0xA5
 _libc = ctypes.CDLL(None, use_errno=True)
+
+
+def _forbid(memory, page):
+    failed = _libc.mprotect(ctypes.c_void_p(memory.ctypes.data + page * PAGE), ctypes.c_size_t(PAGE), 0)
+    assert not failed, ctypes.get_errno()
 
 
 class Pages:
@@ -18,8 +25,7 @@ class Pages:
     def __init__(self, height, at_end, slack):
         memory = np.frombuffer(mmap.mmap(-1, (2 * height + 1) * PAGE), np.uint8)
         for page in range(0, 2 * height + 1, 2):
-            failed = _libc.mprotect(ctypes.c_void_p(memory.ctypes.data + page * PAGE), ctypes.c_size_t(PAGE), 0)
-            assert not failed, ctypes.get_errno()
+            _forbid(memory, page)
         self.pages, self.at_end, self.slack = memory.reshape(-1, PAGE)[1::2], at_end, slack
 
     def hold(self, array):
@@ -105,3 +111,22 @@ def check_bounds(mode, format, src_format, placements=((False, 0), (True, 0), (F
                 assert all(memory.untouched() for memory in memories), (width, way)
                 count += 1
     return count
+
+
+def fenced(array, at_end):
+    """A contiguous copy that lies hard against an unreadable page."""
+    pages = -(-array.nbytes // PAGE)
+    memory = np.frombuffer(mmap.mmap(-1, (pages + 2) * PAGE), np.uint8)
+    for page in (0, pages + 1):
+        _forbid(memory, page)
+    start = (pages + 1) * PAGE - array.nbytes if at_end else PAGE
+    copy = memory[start : start + array.nbytes].view(array.dtype).reshape(array.shape)
+    copy[...] = array
+    return copy
+
+
+def check_video_bounds(numbers, settings):
+    """The random draws from a console's memory, with every array fenced. Returns how many were compared."""
+    for number, at_end in itertools.product(numbers, (False, True)):
+        video_draws.check_draw(number, settings, functools.partial(fenced, at_end=at_end))
+    return 2 * len(numbers)

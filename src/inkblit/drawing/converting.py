@@ -64,6 +64,15 @@ def converted(raster: Raster, format: Format) -> Raster:
     return result
 
 
+def with_argb_palette(raster: Raster) -> Raster:
+    """The same indices, with colours as files and Pillow take them."""
+    palette = raster.palette
+    if palette is None or (raster.format == ARGB8888 and palette.dtype.isnative):
+        return raster
+    words = Raster(palette.astype(raster.format.dtype)[None], raster.format)
+    return Raster(raster.pixels, ARGB8888, converted(words, ARGB8888).pixels[0])
+
+
 def copied(source: Source) -> Raster:
     """A surface's copy, with its own palette if it has one, and with its defaults."""
     raster = source._raster

@@ -82,7 +82,7 @@ def _painter(route: Route) -> Painter | None:
     """The shortcut for tiles and views that are little more than copied, and that could not be fetched in place."""
     recipe, stage = route.recipe, route.source
     suits = route.shortcuts and stage.traits.overruns and lies_in_rows(route.target)
-    if not suits or route.filter or recipe.planes or recipe.slots or not is_cheap(recipe):
+    if not suits or route.filter or recipe.planes or recipe.slots or recipe.mode.overwrites or not is_cheap(recipe):
         return None
     masked, layered = "mask" in route.gates, "priority_plane" in route.gates
     return Painter(placed(stage, route.fetches), recipe, masked, layered, route.marks)

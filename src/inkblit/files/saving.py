@@ -5,7 +5,7 @@ import struct
 from dataclasses import replace
 from pathlib import Path
 
-from inkblit.drawing.converting import converted
+from inkblit.drawing.converting import converted, with_argb_palette
 from inkblit.drawing.raster import Raster
 from inkblit.files import bmp, dds, encoding, raw
 from inkblit.support.outputs import RAW, file_type, replacing
@@ -35,4 +35,4 @@ def _write(raster: Raster, path: Path, kind: str, pitch: int | None, byteorder: 
         straight = converted(raster, replace(raster.format, bits=bits, premultiplied=False))
         path.write_bytes((dds if kind == "DDS" else bmp).encode(straight))
     else:
-        encoding.write(raster, path, kind)
+        encoding.write(with_argb_palette(raster), path, kind)

@@ -6,6 +6,7 @@ import numpy as np
 from PIL import Image
 
 from inkblit.drawing.buffers import Pixels
+from inkblit.drawing.converting import with_argb_palette
 from inkblit.drawing.raster import Raster
 from inkblit.drawing.wrapping import new_pixels
 from inkblit.formats import ARGB8888
@@ -58,6 +59,7 @@ def _eight_bits(image: Image.Image) -> Image.Image:
 
 
 def to_pillow(raster: Raster) -> Image.Image:
+    raster = with_argb_palette(raster)
     if raster.palette is None:
         return Image.fromarray(to_array(raster, "RGBA" if raster.format.alpha else "RGB"))
     indices, palette = raster.pixels, raster.palette[:256]
