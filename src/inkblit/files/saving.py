@@ -30,7 +30,7 @@ def _write(raster: Raster, path: Path, kind: str, pitch: int | None, byteorder: 
         path.write_bytes(raw.encode(converted(raster, raster.format) if indexed else raster, pitch, byteorder))
     elif (pitch, byteorder) != (None, "little"):
         raise ValueError("pitch and byteorder are for raw dumps, whose names end in .raw or .bin")
-    elif kind == "DDS" or (kind == "BMP" and not (indexed and encoding.alphas(raster).min() == 255)):
+    elif kind == "DDS" or (kind == "BMP" and not (indexed and encoding.alphas(with_argb_palette(raster)).min() == 255)):
         bits = raster.format.bits if kind == "DDS" else max(raster.format.bits, 16)  # BMP has no masks for a byte
         straight = converted(raster, replace(raster.format, bits=bits, premultiplied=False))
         path.write_bytes((dds if kind == "DDS" else bmp).encode(straight))
