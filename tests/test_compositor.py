@@ -9,7 +9,7 @@ from numba import njit
 import inkblit as ib
 from inkblit.ops import where
 from tests.docs.test_manual import blocks
-from tests.processes import ROOT
+from tests.processes import ROOT, run_python
 
 CLEAR = 0x8000
 SPRITES, BACKDROP = 4, 5
@@ -120,6 +120,24 @@ def test_compiled_code_composes_a_line_at_a_time_in_place():
     expected = plainly(gba_pixel, (20, 45), *scene)
     render(*scene)
     assert np.array_equal(scene[0][2], expected)
+
+
+@pytest.mark.slow
+def test_a_cached_caller_follows_its_rule(tmp_path):
+    program = """
+        import os, numba, numpy as np, inkblit as ib
+
+        compose = ib.compose_function("rgb565", 1)(lambda layers: layers.top(int(os.environ["BACKDROP"])).color)
+
+        @numba.njit(cache=True)
+        def render(line):
+            compose(line, (line,), (0,))
+            return line[0]
+
+        print(render(np.zeros(20, np.uint16)), len(render.stats.cache_hits))
+    """
+    runs = [run_python(program, tmp_path, BACKDROP=color, NUMBA_CACHE_DIR=tmp_path) for color in (5, 5, 6)]
+    assert runs == ["5 0\n", "5 1\n", "6 0\n"]
 
 
 def faded(layers, left, right, opacity):

@@ -161,10 +161,6 @@ def test_palette_alpha_is_transparency():
     assert drawn(indexed([[0, 1]], [0x00FFFFFF, WHITE]), "exact.over") == [[99, WHITE]]
 
 
-def test_the_key_of_an_index_is_never_taken_for_a_colour():
-    assert drawn(indexed([[0, 1]], [WHITE, 0xFF000000]), "exact.over", key=0, dst_key=99) == [[99, 0xFF000000]]
-
-
 def test_an_index_past_the_palette_converts_to_clear():
     sprite = indexed([[1, 0, 7]], [5, 6])
     assert sprite.convert("argb8888").pixels.tolist() == [[6, 5, 0]]

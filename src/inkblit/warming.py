@@ -19,7 +19,6 @@ from inkblit.formula.recipe import VARYING, Recipe, settle
 from inkblit.jit.compiling import SHARED, Compiled
 from inkblit.kernels.blend.rows import kernel_for
 from inkblit.kernels.blocks.gate import marking_gate
-from inkblit.kernels.blocks.storing import storer
 from inkblit.kernels.fetch.affine import Affine, Edge
 from inkblit.kernels.fetch.loading import Palette, Solid, Words
 from inkblit.kernels.fetch.loop import fetcher
@@ -90,7 +89,11 @@ def _recipes(mode: Mode, screen: Format, source: Format, given: dict[str, Any]) 
 
 
 def _conversions(screens: list[Format], sources: list[Format]) -> Iterator[Recipe]:
-    outputs = [*screens, *sources, *(format_of_order(order, (3, 4)) for order in ("RGB", "RGBA"))]
+    rgb, truncate = format_of_order("RGB", (3,)), conversion.ROUNDINGS["truncate"]
+    for format in {*screens, *sources}:
+        for side, formats in (("dst", (rgb, format)), ("src", (format, rgb))):
+            yield replace(settle(truncate, *formats, {})[0], three_byte=frozenset([side]))
+    outputs = [*screens, *sources, format_of_order("RGBA")]
     narrowing = [*conversion.ROUNDINGS.values(), *(mode for _, mode in conversion.DITHERS.values())]
     for to, source in product(outputs, {*screens, *sources}):
         for mode in [conversion.COPY] if to == source else narrowing[: 4 if to.bits < source.bits else 1]:
@@ -117,7 +120,6 @@ def _routines(formats: set[Format]) -> Iterator[Step]:
     yield from (partial(copier, stage) for stage in dict.fromkeys(stages))
     yield from (partial(fetcher, stage) for stage in dict.fromkeys(turned))
     yield from (partial(marking_gate, format, keyed) for format in formats for keyed in (False, True))
-    yield partial(storer, 3, 4)
     yield from (partial(_same, routine) for routine in SHARED)
 
 

@@ -47,10 +47,12 @@ def check_indexed(seed, hold=np.copy):
     rng = np.random.default_rng(seed)
     dst, src = (random_view(rng, hold(random_bytes(rng, *random_shape(rng)))) for _ in range(2))
     source = ib.Surface(src, palette=NUMBERED)
+    tiles = ib.Tiles(random_bytes(rng, 1 << 15), pick(rng, ["snes4", "gba8"]), palette=NUMBERED)
     source = pick(
         rng,
         [
             *[source] * 4,
+            ib.Tilemap(tiles, (8, 8), rng.integers(1 << 16, size=(4, 4), dtype=np.uint16), (50, 9), entries="gba"),
             source.freeze(key=(0, 99)),
             ib.Affine(source, [[0.9, 0.4, -2], [-0.2, 1, 1]], (40, 9)),
             ib.Tilemap(

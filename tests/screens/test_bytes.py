@@ -35,8 +35,12 @@ def test_one_byte_pixels_in_files(kind, tmp_path):
     loaded = ib.load(path, native=True, **({"size": frame.size, "format": "rgb332"} if kind == "raw" else {}))
     assert np.array_equal(loaded.to_array(), frame.to_array())
     assert (loaded.format == "rgb332") == (kind in ("dds", "raw"))
-    if kind == "dds":  # Pillow rounds down as it widens
-        assert abs(np.asarray(Image.open(path), int) - frame.to_array("RGB")).max() <= 1
+    if kind != "raw":  # Pillow rounds down as it widens a DDS
+        assert abs(np.asarray(Image.open(path).convert("RGB"), int) - frame.to_array("RGB")).max() <= 1
+
+
+def test_a_blend_of_bytes_can_be_measured():
+    assert ib.accuracy.measure("exact.over", format="rgb332").max_error <= 0.5
 
 
 @pytest.mark.parametrize("order", ["RGB", "BGR"])
@@ -51,6 +55,11 @@ def test_to_and_from_three_bytes(order, width):
         assert np.array_equal(out, photo)
     assert larger.sum() == photo.sum()
     assert np.array_equal(ib.Surface(photo, order=order).to_array(order[::-1]), photo[..., ::-1])
+
+
+def test_three_bytes_need_an_order():
+    with pytest.raises(ValueError, match="need an order"):
+        ib.Surface(np.zeros((2, 2, 3), np.uint8))
 
 
 def test_three_bytes_change_their_order_in_place():

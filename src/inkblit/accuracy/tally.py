@@ -43,7 +43,7 @@ def _summer(word: Any) -> Entry:
     return Entry(add_up, fastmath={"reassoc"})
 
 
-_SUMMERS = {2: _summer(np.uint16), 4: _summer(np.uint32)}
+_SUMMERS = {1: _summer(np.uint8), 2: _summer(np.uint16), 4: _summer(np.uint32)}
 
 
 def tally(results: Pixels, ideals: Any, field: Field) -> Tally:

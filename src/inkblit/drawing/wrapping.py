@@ -29,7 +29,12 @@ def wrap(
             "for others there are Surface.from_buffer, Surface.from_pillow and load"
         )
     if palette is None and pixels.ndim == 3 and pixels.dtype == np.uint8:
-        if pixels.shape[2] == 3 and order is not None and format is None:
+        if pixels.shape[2] == 3:
+            if order is None or format is not None:
+                raise ValueError(
+                    "three bytes a pixel need an order and no format: order='RGB' (Pillow, scikit-image) or "
+                    "order='BGR' (OpenCV). Surface.from_array makes a copy"
+                )
             return Raster(_adjacent(pixels, 3), format_of_order(order, (3,)))
         pixels, format = _adjacent(pixels, 4).view("<u4")[..., 0], _stated_format(format, order)
     elif order is not None:

@@ -66,9 +66,6 @@ class Inputs(NamedTuple):
     palette_offset: Annotated[int, 0, MAX_COLORS - 1] = 0
     priority: Annotated[int, 0, 255] = 0
     fill_color: Word = 0
-    kernel_key_low: Word = 1
-    kernel_key_high: Word = 0
-    """The key again, unless a stage tests it: a kernel that many draws share must then find none."""
 
 
 class Sprite(NamedTuple):

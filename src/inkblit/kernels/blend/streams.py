@@ -9,8 +9,8 @@ from inkblit.mode import Mode
 from inkblit.options import Number
 
 _KEYS = {
-    "key[0]": "kernel_key_low",
-    "key[1]": "kernel_key_high",
+    "key[0]": "key_low",
+    "key[1]": "key_high",
     "dst_key[0]": "dst_key_low",
     "dst_key[1]": "dst_key_high",
 }
