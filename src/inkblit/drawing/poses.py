@@ -13,6 +13,7 @@ from inkblit.drawing.columns import as_array, check_length, in_row, is_many
 from inkblit.kernels.records import MAX_SIDE
 
 POSE_OPTIONS = frozenset(["angle", "scale", "scale_x", "scale_y", "origin", "filter"])
+_NUMBERS = (float, int, np.integer, np.floating)
 _SCALES = ("scale", "scale_x", "scale_y")
 
 Pose = tuple[float, float, float, float, float]
@@ -20,7 +21,7 @@ Pose = tuple[float, float, float, float, float]
 
 
 def _real(name: str, value: Any) -> float:
-    if not isinstance(value, int | float | np.integer | np.floating) or isinstance(value, bool):
+    if not isinstance(value, _NUMBERS) or isinstance(value, bool):
         advice = ": scale_x and scale_y take one each" if name == "scale" and is_many(value) else ""
         raise TypeError(f"{name} must be a number, not {value!r}{advice}")
     if not (-math.inf if name == "angle" else 0) < value < 1e300:
@@ -41,7 +42,9 @@ def _origin(value: Any) -> tuple[float, float]:
 
 def take_pose(options: dict[str, Any]) -> Pose:
     """One sprite's. All but `filter` leave `options`."""
-    scale, scale_x, scale_y = (_real(name, options.pop(name)) if name in options else 1.0 for name in _SCALES)
+    scale = _real("scale", options.pop("scale")) if "scale" in options else 1.0
+    scale_x = _real("scale_x", options.pop("scale_x")) if "scale_x" in options else 1.0
+    scale_y = _real("scale_y", options.pop("scale_y")) if "scale_y" in options else 1.0
     origin = _origin(options.pop("origin")) if "origin" in options else (0.0, 0.0)
     return _real("angle", options.pop("angle", 0)), scale * scale_x, scale * scale_y, *origin
 

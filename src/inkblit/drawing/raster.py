@@ -113,9 +113,12 @@ class Raster:
         return answer
 
     def check_gather(self) -> None:
-        for array in self.arrays:
-            if sum(map(abs, map(operator.mul, array.strides, array.shape))) > MAX_GATHER:
-                raise ValueError("a source that spans 2 GiB or more cannot be turned, scaled or cut into tiles")
+        if self._span > MAX_GATHER:
+            raise ValueError("a source that spans 2 GiB or more cannot be turned, scaled or cut into tiles")
+
+    @cached_property
+    def _span(self) -> int:
+        return max(sum(map(abs, map(operator.mul, array.strides, array.shape))) for array in self.arrays)
 
     @cached_property
     def as_target(self) -> Packed:

@@ -1,5 +1,6 @@
 """One sprite: by the inline call where that can draw it, and else by the general route."""
 
+from array import array
 from collections.abc import Mapping
 from functools import partial
 from typing import Any
@@ -11,13 +12,13 @@ from inkblit.drawing.columns import SINGLE_TYPES, split
 from inkblit.drawing.filling import fill_of
 from inkblit.drawing.geometry import Rect
 from inkblit.drawing.plan import check_memory, draw_calls
-from inkblit.drawing.poses import POSE_OPTIONS
+from inkblit.drawing.poses import POSE_OPTIONS, take_pose
 from inkblit.drawing.raster import Raster
-from inkblit.drawing.settings import Settings, remembered
+from inkblit.drawing.settings import TURNED, Settings, remembered
 from inkblit.drawing.source import FOLLOWED, Source, source_of
 from inkblit.drawing.sprites import one_sprite
 from inkblit.engines import find_mode
-from inkblit.kernels.entries import LARGE, draw_one
+from inkblit.kernels.entries import LARGE, draw_one, draw_one_turned
 from inkblit.kernels.schedule import threads
 from inkblit.lanes.records import Packed
 from inkblit.mode import Mode
@@ -34,12 +35,10 @@ def are_plain(options: dict[str, Any]) -> bool:
 
 def blit(onto: Source, picture: Any, position: Any, mode: Mode | str, area: Any, options: dict[str, Any]) -> Rect:
     """Every line before the compiled call shows in a small blit's time."""
-    target, singles, planes = onto._last, options, None
-    inline = shortcuts.enabled and target.pixels.flags.writeable
-    if options and not are_plain(options) and (inline := inline and POSE_OPTIONS.isdisjoint(options)):
-        singles, _, planes = split(find_mode(mode), options, None)
-    if inline:
+    target = onto._last
+    if shortcuts.enabled and target.pixels.flags.writeable:
         source = (picture if isinstance(picture, Source) else FOLLOWED.get(id(picture)) or source_of(picture))._last
+        singles, planes, pose = (options, None, None) if not options or are_plain(options) else _sorted(mode, options)
         try:
             settings = remembered(mode, target.kind, source.kind, True, **singles)
         except TypeError:
@@ -48,20 +47,32 @@ def blit(onto: Source, picture: Any, position: Any, mode: Mode | str, area: Any,
         serial, overlaps = source.last_target
         overlaps = overlaps if serial == target.serial else source.reads(target)
         pipeline = settings.pipelines[settings.flips | overlaps] or settings.pipeline(settings.flips | overlaps)
-        at, inputs, part = target.as_target.at, settings.inputs, 0 if area is None else id(area)
+        draw, at, inputs, part = draw_one.call, target.as_target.at, settings.inputs, 0 if area is None else id(area)
         if planes:
             inputs, _kept = _with_planes(planes, settings, onto._target(), source)
-        drawn: Rect = draw_one.call(at, source.at, pipeline, inputs.at, id(position), part, 0)
+        if pose:
+            source.check_gather()
+            turning = settings.pipeline(TURNED | overlaps)
+            draw = partial(draw_one_turned.call, pose.buffer_info()[0], settings.filter == "linear", turning)
+        drawn: Rect = draw(at, source.at, pipeline, inputs.at, id(position), part, 0)
         if drawn[0] >= 0:
             return drawn
         if drawn[0] == LARGE:
-            draw = partial(draw_one.call, at, source.at, pipeline, inputs.at, id(position), part)
-            volatile = target.volatile or source.volatile
-            drawn = threads.run(draw, drawn[1], settings.pace, volatile=volatile, in_order=overlaps)
+            draw = partial(draw, at, source.at, pipeline, inputs.at, id(position), part)
+            volatile, pace = target.volatile or source.volatile, (settings.pace, pose is None)
+            drawn = threads.run(draw, drawn[1], pace, volatile=volatile, in_order=overlaps)
         check_memory(drawn[0])
         if drawn[0] >= 0:
             return drawn
     return draw_calls(onto, [one_sprite(picture, position, mode, area, options)]).first_rect
+
+
+def _sorted(mode: Mode | str, given: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Pixels], "array[float] | None"]:
+    """The options that can be remembered, the planes, and any pose."""
+    options = dict(given)
+    pose = None if POSE_OPTIONS.isdisjoint(options) else array("d", take_pose(options))
+    singles, _, planes = split(find_mode(mode), options, None) if options else (options, {}, {})
+    return singles, planes, pose
 
 
 def fill(onto: Source, color: Any, area: Any, mode: Mode | str | None, options: Mapping[str, Any]) -> Rect:
@@ -83,6 +94,8 @@ def _with_planes(
 def with_flips(options: Any, flip_x: Any, flip_y: Any) -> dict[str, Any]:
     """A call's own dictionary of keywords, with the flips unless those are off."""
     merged: dict[str, Any] = options
-    if flip_x is not False or flip_y is not False:
-        merged["flip_x"], merged["flip_y"] = flip_x, flip_y
+    if flip_x is not False:
+        merged["flip_x"] = flip_x
+    if flip_y is not False:
+        merged["flip_y"] = flip_y
     return merged

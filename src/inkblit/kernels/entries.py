@@ -8,14 +8,16 @@ import numpy as np
 
 from inkblit.jit.compiling import Entry
 from inkblit.jit.inlining import inlined
-from inkblit.jit.memory import call, read, stacked, view
+from inkblit.jit.memory import call, read, scratch, stacked, view
 from inkblit.jit.objects import ask, equal, release
 from inkblit.kernels.blocks.direct import draw_box
 from inkblit.kernels.place.lists import place_of
-from inkblit.kernels.place.table import area_box, placed, whole, work_of
-from inkblit.kernels.records import CHECK_BYTES, Check, Image
+from inkblit.kernels.place.table import Drawable, area_box, placed, whole, work_of
+from inkblit.kernels.place.turning import turned
+from inkblit.kernels.records import CHECK_BYTES, TURN_BYTES, Check, Image, Sprite
 from inkblit.kernels.schedule.jobs import SMALL_WORK, Schedule
 
+Rect = tuple[int, int, int, int]
 DONE, NO_MEMORY, DECLINED, LARGE = 0, -1, -2, -3
 """After the last two, nothing has been drawn."""
 
@@ -49,21 +51,49 @@ def draw_table(
     return (NO_MEMORY if failed else DONE,)
 
 
-@Entry
-def draw_one(
-    target: int, source: int, pipeline: int, inputs: int, position: int, area: int, schedule: int
-) -> tuple[int, int, int, int]:
-    """Returns the rectangle that it drew, or a status first. With no `schedule`, it may be `LARGE`, then the work."""
-    plain, x, y, u, v, width, height = place_of(position, area)
-    image = read(Image, target)
-    if not (plain and _passes(read(Image, source).source_checks) and _passes(image.target_checks)):
-        return DECLINED, 0, 0, 0
-    sprite = placed(image, pipeline, source, inputs, whole(x), whole(y), area_box(u, v, width, height), 0)
+@inlined
+def _draw_now(target: int, sprite: Sprite, schedule: int) -> Rect:
     sprite_at, work, failed = stacked(sprite), work_of(sprite), 0
+    if not (_passes(read(Image, sprite.source).source_checks) and _passes(read(Image, target).target_checks)):
+        return DECLINED, 0, 0, 0
     if work >= SMALL_WORK and not schedule:
         return LARGE, work, 0, 0
     if work and schedule:
         failed = call(read(Schedule, schedule).run_jobs, schedule, target, sprite_at, 1, work, 0)
     elif work:
-        failed = draw_box(pipeline, target, sprite_at, (sprite.left, sprite.top, sprite.right, sprite.bottom))
+        failed = draw_box(sprite.pipeline, target, sprite_at, (sprite.left, sprite.top, sprite.right, sprite.bottom))
     return NO_MEMORY if failed else sprite.left, sprite.top, sprite.right - sprite.left, sprite.bottom - sprite.top
+
+
+@Entry
+def draw_one(target: int, source: int, pipeline: int, inputs: int, position: int, area: int, schedule: int) -> Rect:
+    """Returns the rectangle that it drew, or a status first. With no `schedule`, it may be `LARGE`, then the work."""
+    plain, x, y, u, v, width, height = place_of(position, area)
+    if not plain:
+        return DECLINED, 0, 0, 0
+    part = area_box(u, v, width, height)
+    return _draw_now(
+        target, placed(read(Image, target), pipeline, source, inputs, whole(x), whole(y), part, 0), schedule
+    )
+
+
+@Entry
+def draw_one_turned(
+    pose: int,
+    smooth: int,
+    turning: int,
+    target: int,
+    source: int,
+    pipeline: int,
+    inputs: int,
+    position: int,
+    area: int,
+    schedule: int,
+) -> Rect:
+    """As `draw_one`, with the pipeline for `turning`."""
+    plain, x, y, u, v, width, height = place_of(position, area)
+    if not plain:
+        return DECLINED, 0, 0, 0
+    drawable, part = Drawable(source, inputs, pipeline, pipeline, turning, 0), area_box(u, v, width, height)
+    sprite = turned(read(Image, target), drawable, inputs, (x, y), part, pose, scratch(TURN_BYTES), smooth)
+    return _draw_now(target, sprite, schedule)

@@ -9,7 +9,7 @@ from inkblit.jit.compiling import Entry
 from inkblit.jit.inlining import inlined
 from inkblit.jit.memory import read, view, write
 from inkblit.kernels.geometry import clipped
-from inkblit.kernels.place.table import Call, clip_of, cut, placed, row_of, whole, work_of
+from inkblit.kernels.place.table import Call, Drawable, clip_of, cut, placed, row_of, whole, work_of
 from inkblit.kernels.records import AREA_BYTES, FRACTION_BITS, TURN_BYTES, Area, Box, Image, Inputs, Matrix, Sprite
 
 NEARLY_RIGHT = 0.005
@@ -18,6 +18,9 @@ MIN_SCALE, MAX_SCALE = 2.0**-20, 2.0**30
 _ONE = float(1 << FRACTION_BITS)
 _NUDGE = 2.0**-10
 """Pixels are sampled this much up and left of their centres, so that rounding never splits a row of ties."""
+
+
+Point = tuple[float, float]
 
 
 class _Pose(NamedTuple):
@@ -46,7 +49,7 @@ def _cos_sin(degrees: float, tolerance: float) -> tuple[float, float]:
 
 
 @inlined
-def _pose_of(row: int, position: tuple[float, float], area: Box, part: Box, smooth: int) -> _Pose:
+def _pose_of(row: int, position: Point, area: Box, part: Box, smooth: int) -> _Pose:
     """`part` is what the source has of `area`."""
     given, width, height = view(row, np.float64), part[2] - part[0], part[3] - part[1]
     scale_x, scale_y = min(max(given[1], MIN_SCALE), MAX_SCALE), min(max(given[2], MIN_SCALE), MAX_SCALE)
@@ -98,27 +101,36 @@ def _write_turn(turn: int, pose: _Pose, part: Box, inputs: Inputs, box: Box, smo
     write(turn + AREA_BYTES, Matrix(ux, uy, u, vx, vy, v))
 
 
+@inlined
+def turned(
+    target: Image, drawable: Drawable, inputs_at: int, position: Point, area: Box, pose_at: int, turn: int, smooth: int
+) -> Sprite:
+    """As `placed`. Unless the sprite is simply moved by whole pixels, it writes a `Turn` at `turn`.
+
+    The pose is the angle, the two scales and the origin, as float64. An origin of NaN is the centre.
+    """
+    inputs, part = read(Inputs, inputs_at), cut(drawable.source, area)
+    pose = _pose_of(pose_at, position, area, part, smooth)
+    x, y, upright = whole(pose.left), whole(pose.top), pose.cos == 1 and pose.scale_x == 1 and pose.scale_y == 1
+    if part[0] == part[2] or (upright and x == pose.left and y == pose.top):
+        pipeline = drawable.mirrored if inputs.flip_x else drawable.plain
+        return placed(target, pipeline, drawable.source, inputs_at, x, y, part, 0)
+    left, top, right, bottom = box = clipped(
+        _box_of(pose, part[2] - part[0], part[3] - part[1], 0.5 * smooth), clip_of(target)
+    )
+    _write_turn(turn, pose, part, inputs, box, smooth)
+    return Sprite(drawable.turned, drawable.source, inputs_at, turn, left, top, right, bottom, 0, 0, 1, 1)
+
+
 @Entry
 def turn_sprites(call_at: int, poses: int, pose_stride: int, turns: int, smooth: int) -> int:
-    """As `place_sprites`. It writes a `Turn` for each sprite that is not simply moved by whole pixels.
-
-    A row of `poses` is the angle, the two scales and the origin, as float64. An origin of NaN is the centre.
-    """
+    """As `place_sprites`."""
     call, work = read(Call, call_at), 0
     target, positions = read(Image, call.target), view(call.positions, np.float64)
     for i in range(call.length):
-        sprite_at, drawable, inputs_at, area = row_of(call, i)
-        inputs, part, turn = read(Inputs, inputs_at), cut(drawable.source, area), turns + i * TURN_BYTES
-        pose = _pose_of(poses + i * pose_stride, (positions[2 * i], positions[2 * i + 1]), area, part, smooth)
-        x, y, upright = whole(pose.left), whole(pose.top), pose.cos == 1 and pose.scale_x == 1 and pose.scale_y == 1
-        if part[0] == part[2] or (upright and x == pose.left and y == pose.top):
-            pipeline = drawable.mirrored if inputs.flip_x else drawable.plain
-            sprite = placed(target, pipeline, drawable.source, inputs_at, x, y, part, 0)
-        else:
-            box = clipped(_box_of(pose, part[2] - part[0], part[3] - part[1], 0.5 * smooth), clip_of(target))
-            _write_turn(turn, pose, part, inputs, box, smooth)
-            left, top, right, bottom = box
-            sprite = Sprite(drawable.turned, drawable.source, inputs_at, turn, left, top, right, bottom, 0, 0, 1, 1)
+        sprite_at, drawable, inputs, area = row_of(call, i)
+        position, pose, turn = (positions[2 * i], positions[2 * i + 1]), poses + i * pose_stride, turns + i * TURN_BYTES
+        sprite = turned(target, drawable, inputs, position, area, pose, turn, smooth)
         work += work_of(sprite)
         write(sprite_at, sprite)
     return work
