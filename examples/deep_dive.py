@@ -4,7 +4,6 @@ Steer with the arrow keys and fire with the space bar. Until you do, it plays it
 """
 
 import collections
-import gc
 import itertools
 import random
 
@@ -158,7 +157,6 @@ def play(frames):
     formats = ["xrgb8888", "argb8888", screen.format]  # the frame's, the light map's and the window's
     ib.warm(["exact.over", "exact.add"], formats, src_formats=["argb8888"], progress=loading_screen)
     game, camera = Game(), Camera()
-    gc.freeze()  # or Python's collector will pause the game to look through Numba's many objects
     for _ in itertools.islice(itertools.count(), frames):
         if any(event.type == pygame.QUIT for event in pygame.event.get()):
             break

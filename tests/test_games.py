@@ -95,6 +95,7 @@ def test_an_empty_group_draws_nothing():
 )
 def test_colours(color, word):
     assert ib.Surface.new((1, 1), "argb8888", color).pixels[0, 0] == word
+    assert ib.Surface(np.zeros((1, 1), np.uint8), palette=[color, 5]).palette.tolist() == [word, 5]
     by_color, by_word, stencil = ib.Surface.new((20, 14)), ib.Surface.new((20, 14)), image((20, 14))
     for screen, each in ((by_color, color), (by_word, word)):
         screen.blits(stencil, [(0, 0), (3, 3)], "kirikiri.color_map", color=[each, each])

@@ -1,5 +1,6 @@
 """`warm`: compile ahead of time all that a program's draws may need."""
 
+import gc
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -50,6 +51,8 @@ def warm(
     `modes` may have patterns such as `"kirikiri.ps_*"`. Sources are taken to be `argb8888`, indexed or in one of
     `formats`, unless `src_formats` says. `options` gives named choices that the draws will have, such as `dst_alpha`.
     `progress` wraps the steps, as `tqdm` and `rich.progress.track` do, or as a loading screen's generator may.
+
+    It ends with `gc.freeze()`, or Python's collector would pause play for 0.1 s to look through Numba's objects.
     """
     chosen = [mode for each in ([modes] if isinstance(modes, Mode | str) else modes) for mode in modes_like(each)]
     screens = [find_format(each) for each in ([formats] if isinstance(formats, Format | str) else formats)]
@@ -66,6 +69,9 @@ def warm(
     for step in progress(steps) if progress else steps:
         step().load()
     POOL.start()
+    gc.unfreeze()  # so that calls do not add up
+    gc.collect()
+    gc.freeze()
 
 
 def _kernel(recipe: Recipe) -> Compiled:
@@ -116,7 +122,9 @@ def _routines(formats: set[Format]) -> Iterator[Step]:
         for inner, name in product([pixels, *crossed], FILTER.values):
             kind, filter = filtered(kind_of(format, inner), name)
             stages += [Affine(kind.stage, edge, filter) for edge in (Edge if inner is pixels else [Edge.CLEAR])]
-            turned += [Turned(kind.stage, filter)] * (inner is pixels)
+        for inner, name in product([pixels, tiled[0]], FILTER.values):
+            kind, filter = filtered(kind_of(format, inner), name)
+            turned.append(Turned(kind.stage, filter))
     yield from (partial(copier, stage) for stage in dict.fromkeys(stages))
     yield from (partial(fetcher, stage) for stage in dict.fromkeys(turned))
     yield from (partial(marking_gate, format, keyed) for format in formats for keyed in (False, True))

@@ -31,7 +31,7 @@ class _Color(Source):
         super().__init__(_Everywhere(ARGB8888))
         self._name, self.on_16_bits = name, Source(_Everywhere(on_16_bits))
 
-    def _raster_on(self, format: Format) -> Raster:
+    def _raster_on(self, format: Format, ask_pygame: bool) -> Raster:
         return self.on(format)._last
 
     def on(self, format: Format) -> Source:

@@ -3,6 +3,7 @@
 from array import array
 from collections.abc import Hashable, Sequence
 from functools import partial
+from itertools import repeat
 
 import numpy as np
 
@@ -11,12 +12,12 @@ from inkblit.drawing.buffers import Pixels, address
 from inkblit.drawing.geometry import Rect
 from inkblit.drawing.hiding import layer_hiding, shapes_of
 from inkblit.drawing.indexed import check_fill
-from inkblit.drawing.raster import Kind, Raster
+from inkblit.drawing.raster import Raster
 from inkblit.drawing.settings import MIRRORED, OVERLAPS, TURNED, Settings, settings_for
-from inkblit.drawing.source import Source, source_of
+from inkblit.drawing.source import FOLLOWED, Source, source_of
 from inkblit.drawing.sprites import Sprites
 from inkblit.kernels.entries import DECLINED, NO_MEMORY, draw_table
-from inkblit.kernels.place.table import Call, Drawable, place_sprites
+from inkblit.kernels.place.table import Call, place_sprites
 from inkblit.kernels.place.turning import turn_sprites
 from inkblit.kernels.records import SPRITE_BYTES, TURN_BYTES, Sprite
 from inkblit.kernels.schedule import threads
@@ -25,9 +26,12 @@ from inkblit.lanes.records import Packed, unpack
 
 
 class Plan:
-    """Calls on one destination, ready to draw any number of times. It keeps alive all that its table points to."""
+    """Calls on one destination, ready to draw any number of times. It keeps alive all that its table points to.
 
-    def __init__(self, target: Raster, calls: Sequence[Sprites]) -> None:
+    Unless it is to `ask_pygame`, it takes each source as it was last seen, which `draw` checks in less time.
+    """
+
+    def __init__(self, target: Raster, calls: Sequence[Sprites], ask_pygame: bool) -> None:
         self.target, self._target_at, self._count = target, target.as_target.at, sum(map(len, calls))
         self._table = np.empty(self._count * SPRITE_BYTES, np.uint8)
         self._rasters: dict[Source, Raster] = {}
@@ -37,44 +41,38 @@ class Plan:
         self._hiding: Packed | None = None
         self._work, self._overlaps, first = 0, False, 0
         for call in calls:
-            self._add(call, first)
+            if call.pictures:
+                self._add(call, self._rasters_of(call, ask_pygame), first)
             first += len(call)
         rasters = self._rasters.values()
         self._hiding = None if self._overlaps else self._hiding or layer_hiding(self._count, self._work, target)
         self._planes.check_against(rasters)
         self._checked = array("q", [raster.at for raster in rasters if raster.image.source_checks] + [0])
         self._seen = [(source, source._last) for source in self._rasters]
-        self._volatile = target.volatile or any(raster.volatile for raster in rasters)
+        self._volatile = target.volatile or True in [raster.volatile for raster in rasters]
 
-    def _add(self, call: Sprites, first: int) -> None:
-        by_kind: dict[Kind, Settings] = {}
-        drawables, each, rasters = [], [], []
-        for picture in call.pictures:
-            source = source_of(picture)
-            if (raster := self._rasters.get(source)) is None:
-                raster = self._rasters[source] = source._raster_on(self.target.format)
-            if raster.kind not in by_kind:
-                by_kind[raster.kind] = settings_for(call.mode, self.target.kind, raster.kind, call.options.singles)
-            rasters.append(raster)
-            each.append(settings := by_kind[raster.kind])
-            drawables.append(self._drawable(raster, settings, call.poses is not None))
-        if not each:
-            return
+    def _rasters_of(self, call: Sprites, ask_pygame: bool) -> list[Raster]:
+        sources, known = [FOLLOWED.get(id(picture)) or source_of(picture) for picture in call.pictures], self._rasters
+        for source in sources:
+            if source not in known:
+                known[source] = source._raster_on(self.target.format, ask_pygame)
+        return [known[source] for source in sources]
+
+    def _add(self, call: Sprites, rasters: list[Raster], first: int) -> None:
+        kinds = {raster.kind for raster in rasters}
+        by_kind = {kind: settings_for(call.mode, self.target.kind, kind, call.options.singles) for kind in kinds}
+        each = [by_kind[raster.kind] for raster in rasters]
         inputs = self._inputs(call, each) if call.options.columns or call.options.planes else None
-        if self._hiding is None and (shapes := shapes_of(call, rasters, self.target)):
-            drawables = [Drawable(*drawable[:-1], at) for drawable, at in zip(drawables, shapes.places, strict=True)]
-            self._hiding = shapes.hiding
-            self._kept.append(shapes)
-        table = Packed(*drawables)
+        drawables = self._drawables(call, rasters, each)
         record = Packed(
             Call(
                 self._target_at,
                 address(self._table) + SPRITE_BYTES * first * (call.order is None),
                 len(call),
-                table.at,
+                drawables.buffer_info()[0],
                 address(call.positions),
-                _column(call.which)[0],
-                _column(call.order)[0],
+                0 if call.which is None else address(call.which),
+                0 if call.order is None else address(call.order),
                 *_column(call.areas),
                 *_column(inputs),
             )
@@ -87,14 +85,22 @@ class Plan:
             self._kept.append(turns := np.empty(len(call) * TURN_BYTES, np.uint8))
             self._work += turn_sprites.call(record.at, *_column(call.poses), address(turns), each[0].filter == "linear")
 
-    def _drawable(self, raster: Raster, settings: Settings, turns: bool) -> Drawable:
-        way = OVERLAPS * raster.reads(self.target)
-        self._overlaps |= bool(way)
-        if turns:
-            raster.check_gather()
-        mirrored = settings.pipeline(way | MIRRORED) if settings.flips else 0
-        turned = settings.pipeline(way | TURNED) if turns else 0
-        return Drawable(raster.at, settings.inputs.at, settings.pipeline(way), mirrored, turned)
+    def _drawables(self, call: Sprites, rasters: list[Raster], each: list[Settings]) -> "array[int]":
+        """A `Drawable` for each source. Its fields are all addresses."""
+        shapes, fields = None if self._hiding else shapes_of(call, rasters, self.target), array("q")
+        if shapes:
+            self._hiding = shapes.hiding
+            self._kept.append(shapes)
+        for raster, settings, shape in zip(rasters, each, shapes.places if shapes else repeat(0), strict=False):
+            way, turned = OVERLAPS * raster.reads(self.target), 0
+            self._overlaps |= way != 0
+            if call.poses is not None:
+                raster.check_gather()
+                turned = settings.pipeline(way | TURNED)
+            plain = settings.pipelines[way] or settings.pipeline(way)
+            mirrored = settings.flips and settings.pipeline(way | MIRRORED)
+            fields.fromlist([raster.at, settings.inputs.at, plain, mirrored, turned, shape])
+        return fields
 
     def _inputs(self, call: Sprites, each: list[Settings]) -> Pixels:
         """A row of `Inputs` for each sprite, or one for all."""
@@ -147,8 +153,9 @@ def check_memory(status: int) -> None:
 
 
 def draw_calls(target: Source, calls: Sequence[Sprites]) -> Plan:
-    while not (plan := Plan(target._target(), calls)).draw():
-        pass
+    plan = Plan(target._target(), calls, ask_pygame=False)
+    while not plan.draw():
+        plan = Plan(target._target(), calls, ask_pygame=True)
     return plan
 
 

@@ -47,9 +47,9 @@ class Source:
         left, top, _, _ = self._pygame.part or (0, 0, 0, 0)
         return PygamePixels(self._pygame.surface, self._pygame.stated, (left + x, top + y, width, height))
 
-    def _raster_on(self, format: Format) -> Raster:
+    def _raster_on(self, format: Format, ask_pygame: bool) -> Raster:
         """For a destination of that format."""
-        return self._raster
+        return self._raster if ask_pygame else self._last
 
     @property
     def format(self) -> Format:

@@ -12,7 +12,7 @@ from inkblit.drawing import geometry
 from inkblit.drawing.buffers import Pixels, address
 from inkblit.drawing.columns import Split, check_length, in_row, is_many, split
 from inkblit.drawing.poses import POSE_OPTIONS, take_pose, take_poses
-from inkblit.drawing.source import Source, is_pygame, source_of
+from inkblit.drawing.source import FOLLOWED, Source, is_pygame, source_of
 from inkblit.engines import find_mode
 from inkblit.kernels.place.lists import WHOLE_ROW, read_areas, read_points, read_sources
 from inkblit.kernels.records import FAR
@@ -62,7 +62,7 @@ def many_sprites(src: Any, positions: Any, mode: Mode | str, area: Any, options:
     if isinstance(positions, str | Mode):
         raise TypeError(f"positions must be N rows of 2 numbers, not {positions!r}: give a mode as mode=")
     pictures, which, areas = [src], None, None
-    if isinstance(src, Source) or is_pygame(src) or not is_many(src) or isinstance(src, np.ndarray):
+    if type(src) is not list and (isinstance(src, Source | np.ndarray) or is_pygame(src) or not is_many(src)):
         source_of(src)
         points = _points(positions)
     elif positions is not None:
@@ -94,7 +94,7 @@ def _sources(rows: tuple[Any, ...], index: int) -> tuple[list[Any], Pixels, int]
     if not 0 <= longest <= 3:
         _row_by_row(rows, 0, source_of)
     for number, picture in enumerate(distinct):
-        if not (isinstance(picture, Source) or is_pygame(picture)):
+        if not (id(picture) in FOLLOWED or isinstance(picture, Source) or is_pygame(picture)):
             in_row(int(np.argmax(which == number)), source_of, picture)
     return distinct, which, longest
 

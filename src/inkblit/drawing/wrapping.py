@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from inkblit.drawing.buffers import Pixels, address, format_of, packed_array
+from inkblit.drawing.columns import in_row
 from inkblit.drawing.raster import Raster
 from inkblit.formats import ARGB8888, Format, find_format, format_of_order
 from inkblit.kernels.records import MAX_COLORS
-from inkblit.options import whole_number
+from inkblit.options import Color, whole_number
 
 MAX_PIXELS = 1 << 30
 
@@ -107,6 +108,12 @@ def checked_pitch(pitch: int | None, row: int) -> int:
 
 def palette_array(colors: Any, format: Format = ARGB8888) -> Pixels:
     """A contiguous array of the format's words, in either byte order, is shared. Anything else is copied."""
+    if (
+        format == ARGB8888
+        and isinstance(colors, list | tuple)
+        and not all(isinstance(c, int | np.integer) for c in colors)
+    ):
+        colors = [in_row(row, Color("palette").check, color)[0] for row, color in enumerate(colors)]
     palette, words = np.asarray(colors), "0xAARRGGBB" if format == ARGB8888 else f"a word of {format}"
     if palette.ndim != 1 or not 0 < len(palette) <= MAX_COLORS or palette.dtype.kind not in "iu":
         raise ValueError(
