@@ -1,4 +1,4 @@
-"""Pictures to time on: noise, and sprites with the clear and solid runs that real art has."""
+"""Pictures to time on: noise, soft-edged discs with clear and solid runs, and pixel art."""
 
 import functools
 
@@ -14,6 +14,7 @@ def noise(size, seed=0):
     return np.random.default_rng(seed).integers(1 << 32, size=size[::-1], dtype=np.uint32)
 
 
+@functools.lru_cache(maxsize=8)
 def sprites(size, seed=0, share=0.5):
     """Soft-edged discs of many sizes that cover about `share` of a clear picture."""
     rng, alpha = np.random.default_rng(seed), np.zeros(size[::-1])
@@ -22,7 +23,7 @@ def sprites(size, seed=0, share=0.5):
         radius = rng.uniform(0.03, 0.14) * np.sqrt(size[0] * size[1]) + 1
         distance = np.hypot(x - rng.uniform(0, size[0]), y - rng.uniform(0, size[1]))
         alpha = np.maximum(alpha, np.clip((radius - distance) / rng.choice([1.5, 1.5, 6]), 0, 1))
-    return _with_alpha(noise(size, seed), alpha)
+    return with_alpha(noise(size, seed), alpha)
 
 
 def ball(size, seed=0):
@@ -31,15 +32,23 @@ def ball(size, seed=0):
         np.abs(axis + 0.5 - side / 2) / side
         for axis, side in zip(np.ogrid[: size[1], : size[0]], size[::-1], strict=True)
     )
-    return _with_alpha(noise(size, seed), np.clip((0.5 - np.hypot(x, y)) * min(size) / 1.5, 0, 1))
+    return with_alpha(noise(size, seed), np.clip((0.5 - np.hypot(x, y)) * min(size) / 1.5, 0, 1))
 
 
-def _with_alpha(colors, alpha):
+def with_alpha(colors, alpha):
     levels = (alpha * 255).round().astype(np.uint32)
     return np.where(levels > 0, colors & 0xFFFFFF | levels << 24, 0).astype(np.uint32)
 
 
-CONTENT = {"noise": noise, "sprites": sprites}
+def pixel_art(size, seed=0):
+    """Alpha is 0 or 255, in ragged shapes a few pixels across, so that few vectors are all clear or all solid."""
+    rng = np.random.default_rng(seed)
+    blocks = rng.random((size[1] // 4 + 1, size[0] // 4 + 1)).repeat(4, 0).repeat(4, 1)[: size[1], : size[0]]
+    return with_alpha(noise(size, seed), blocks + rng.uniform(-0.15, 0.15, blocks.shape) < 0.6)
+
+
+CONTENT = {"noise": noise, "discs": sprites, "pixel art": pixel_art}
+SPRITE_CONTENT = CONTENT | {"discs": ball}
 
 
 def surface(argb, format="argb8888"):

@@ -1,6 +1,5 @@
-"""Frames at 60 a second, with default settings and on one thread, in turns. Prints their mean times as JSON."""
+"""Frames in three rhythms, with default settings and on one thread, in turns. Prints the shares of time as JSON."""
 
-import contextlib
 import json
 from functools import partial
 from statistics import fmean
@@ -19,26 +18,39 @@ def crowd(size):
     return partial(screen(size, "xrgb8888").blits, surface(ball((32, 32))), scattered(10_000, size, 32))
 
 
-def frame_times(frame, count):
-    times, due = [], perf_counter()
-    for _ in range(count):
-        start = perf_counter()
+def other_work(start):
+    """A game's own logic, which keeps this thread busy and lets the others fall asleep."""
+    end = perf_counter() + 0.003
+    while perf_counter() < end:
+        pass
+
+
+RHYTHMS = {
+    "back to back": lambda start: None,
+    "between other work": other_work,
+    "at 60 a second": lambda start: sleep(max(0, start + 1 / 60 - perf_counter())),
+}
+
+
+def frame_times(frame, wait, seconds):
+    times, end = [], perf_counter() + seconds
+    while (start := perf_counter()) < end:
         frame()
         times.append(perf_counter() - start)
-        due += 1 / 60
-        sleep(max(0, due - perf_counter()))
+        wait(start)
     return times
 
 
-def compare(frame):
+def share_of_one_thread(frame, rhythm):
+    """By the mean, since a stall is what a player sees."""
     for _ in range(5):  # compiles
         frame()
-    times = {contextlib.nullcontext: [], one_thread: []}
-    for _ in range(6):
-        for setting, so_far in times.items():
-            with setting():
-                so_far += frame_times(frame, 20)
-    return [fmean(each) for each in times.values()]
+    default, alone, seconds = [], [], 0.25 if rhythm == "at 60 a second" else 0.08
+    for _ in range(4):
+        default += frame_times(frame, RHYTHMS[rhythm], seconds)
+        with one_thread():
+            alone += frame_times(frame, RHYTHMS[rhythm], seconds)
+    return fmean(default) / fmean(alone)
 
 
 if __name__ == "__main__":
@@ -48,4 +60,5 @@ if __name__ == "__main__":
         "one 1920x1080 blit": layers(FULL_HD, 1),
         "10,000 sprites": crowd(FULL_HD),
     }
-    print(json.dumps({name: compare(frame) for name, frame in frames.items()}))
+    shares = {rhythm: {name: share_of_one_thread(frames[name], rhythm) for name in frames} for rhythm in RHYTHMS}
+    print(json.dumps(shares))

@@ -1,4 +1,4 @@
-"""Other libraries, each set up for its fastest path. Every function returns a call to time.
+"""Other libraries, each set up for its fastest path. A function gives a `Peer`, or several by name.
 
 Whatever a peer needs first, such as premultiplying, is done beforehand and is not timed. Each gets its own
 copy of the pixels, aligned as ours are.
@@ -6,11 +6,19 @@ copy of the pixels, aligned as ours are.
 
 import ctypes
 import os
+import tempfile
+from collections import deque
+from functools import cache, partial
+from pathlib import Path
 
+import blend2d
 import cv2
 import numpy as np
 import skia
 from PIL import Image
+
+import inkblit as ib
+from bench.race import Peer
 
 os.environ.update(SDL_VIDEODRIVER="dummy", PYGAME_HIDE_SUPPORT_PROMPT="1")
 import pygame
@@ -41,6 +49,9 @@ _SKIA_FORMATS = {
 }
 
 
+_PYGAME_WAYS = ("pygame-ce", "pygame-ce premultiplied", "pygame-ce SDL2", "pygame-ce RLE")
+
+
 def _premultiplied(surface):
     return surface.convert("pargb8888") if surface.format.alpha else surface.copy()
 
@@ -68,24 +79,63 @@ def _pygame_source(src, opacity=None, key=None, rle=False):
     return image
 
 
+def on_pygame(dst, method, *arguments):
+    screen = pygame_surface(dst)
+    return Peer(partial(getattr(screen, method), *arguments), lambda: ib.Surface(screen.copy()))
+
+
 def pygame_blit(dst, src, flags=0, **how):
-    screen, image = pygame_surface(dst), _pygame_source(src, **how)
-    return lambda: screen.blit(image, (0, 0), None, flags)
+    return on_pygame(dst, "blit", _pygame_source(src, **how), (0, 0), None, flags)
 
 
 def pygame_fblits(dst, src, positions, flags=0, **how):
-    screen, image = pygame_surface(dst), _pygame_source(src, **how)
-    blits = [(image, tuple(position)) for position in positions.tolist()]
-    return lambda: screen.fblits(blits, flags)
+    image = _pygame_source(src, **how)
+    return on_pygame(dst, "fblits", [(image, tuple(position)) for position in positions.tolist()], flags)
 
 
-def pygame_over(dst, src):
-    """Its three ways to blend by alpha."""
-    return {
-        "pygame-ce": pygame_blit(dst, src),
-        "pygame-ce premultiplied": pygame_blit(dst, _premultiplied(src), pygame.BLEND_PREMULTIPLIED),
-        "pygame-ce SDL2": pygame_blit(dst, src, pygame.BLEND_ALPHA_SDL2),
-    }
+def pygame_by_alpha(src):
+    """Its four ways to blend by alpha: an image and the flags for each. An opaque source is copied."""
+    if not src.format.alpha:
+        return dict.fromkeys(_PYGAME_WAYS, (pygame_surface(src), 0))
+    ways = (
+        (pygame_surface(src), 0),
+        (pygame_surface(_premultiplied(src)), pygame.BLEND_PREMULTIPLIED),
+        (pygame_surface(src), pygame.BLEND_ALPHA_SDL2),
+        (_pygame_source(src, rle=True), 0),
+    )
+    return dict(zip(_PYGAME_WAYS, ways, strict=True))
+
+
+def keyed(draw, *arguments, key):
+    """`pygame_blit` or `pygame_fblits` with a colour key, in both ways."""
+    return {"pygame-ce": draw(*arguments, key=key), "pygame-ce RLE": draw(*arguments, key=key, rle=True)}
+
+
+def _blend2d_image(surface):
+    """Its Python API takes pixels only from a file."""
+    image = blend2d.BLImage()
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "image.png")
+        surface.to_pillow().save(path, compress_level=0)
+        image.readFromFile(str(path))
+    image.convert(blend2d.BLFormat.PRGB32 if surface.format.alpha else blend2d.BLFormat.XRGB32)
+    return image
+
+
+def blend2d_draws(dst, draws, mode="over"):
+    """`draws` has `(source, position)` pairs. Its Python API has no threads, and cannot limit the CPU's features."""
+    screen, image_of = _blend2d_image(dst), cache(_blend2d_image)
+    context = blend2d.BLContext(screen)
+    context.comp_op = getattr(blend2d.BLCompOp, {"over": "SRC_OVER", "add": "PLUS"}.get(mode, mode.upper()))
+    points, images = [blend2d.BLPoint(*at) for _, at in draws], [image_of(src) for src, _ in draws]
+
+    def picture():
+        context.flush()
+        return ib.Surface(screen.getDataAsNumPy().view(np.uint32).reshape(dst.pixels.shape), "xrgb8888")
+
+    if len(draws) == 1:
+        return Peer(partial(context.blit_image, *points, *images), picture)
+    return Peer(lambda: deque(map(context.blit_image, points, images), 0), picture)
 
 
 def _pixman_image(format, pixels):
@@ -102,7 +152,8 @@ def pixman(dst, src, operator, opacity=None):
         _pixman.pixman_image_create_solid_fill.restype = ctypes.c_void_p
         mask = _pixman.pixman_image_create_solid_fill((ctypes.c_uint16 * 4)(0, 0, 0, opacity * 257))
     arguments = (_PIXMAN_OPERATORS[operator], source, mask, screen, 0, 0, 0, 0, 0, 0, *src.size)
-    return lambda keep_alive=pixels: _pixman.pixman_image_composite32(*arguments)
+    call = partial(_pixman.pixman_image_composite32, *arguments)
+    return Peer(call, lambda: ib.Surface(pixels[1][:, : dst.width], both[1].format))
 
 
 def skia_draw(dst, src, mode, opacity=255):
@@ -114,7 +165,7 @@ def skia_draw(dst, src, mode, opacity=255):
     name = "SrcOver" if mode == "over" else mode.title().replace("_", "")
     paint = skia.Paint(BlendMode=getattr(skia.BlendMode, f"k{name}"), Alpha=opacity)
     canvas, image, sampling = screen.getCanvas(), source.makeImageSnapshot(), skia.SamplingOptions()
-    return lambda keep_alive=(dst, src, screen): canvas.drawImage(image, 0, 0, sampling, paint)
+    return Peer(partial(canvas.drawImage, image, 0, 0, sampling, paint), lambda keep_alive=(src, screen): dst)
 
 
 def as_bytes(surface):
@@ -128,7 +179,7 @@ def pillow_image(surface):
 
 def pillow_paste(dst, src):
     screen, image = pillow_image(dst).convert("RGB"), pillow_image(src)
-    return lambda: screen.paste(image, (0, 0), image)
+    return Peer(partial(screen.paste, image, (0, 0), image), lambda: ib.Surface.from_array(np.array(screen), "BGR"))
 
 
 def pillow_composite(dst, src):
@@ -136,15 +187,47 @@ def pillow_composite(dst, src):
     return lambda: Image.alpha_composite(back, front)
 
 
-def opencv(dst, src, function):
-    screen, image, function = as_bytes(dst), as_bytes(src), getattr(cv2, function)
-    return lambda: function(screen, image, screen)
+def opencv(function, *arguments, **options):
+    call = partial(function, *arguments, **options)
+    return Peer(call, threaded=call)
+
+
+def opencv_in_place(function, dst, src):
+    screen = as_bytes(dst)
+    peer = opencv(function, screen, as_bytes(src), screen)
+    peer.picture = lambda: ib.Surface(screen.view(dst.pixels.dtype)[..., 0], dst.format)
+    return peer
 
 
 def blending(dst, src, mode="over"):
     """Everyone who can do a blend that is weighted by the source's alpha."""
     peers = {"pixman": pixman(dst, src, mode), "Skia": skia_draw(dst, src, mode)}
+    if dst.format.bits == 32:
+        peers["Blend2D"] = blend2d_draws(dst, [(src, (0, 0))], mode)
     if mode == "over":
-        peers |= pygame_over(dst, src)
+        for name, (image, flags) in pygame_by_alpha(src).items():
+            peers[name] = on_pygame(dst, "blit", image, (0, 0), None, flags)
         peers |= {"Pillow": pillow_paste(dst, src)} if dst.format.bits == 32 else {}
     return peers
+
+
+def crowd(dst, src, positions):
+    """Everyone who can draw many alpha sprites quickly from a ready-made list."""
+    places = list(map(tuple, positions.tolist()))
+    peers = {
+        name: on_pygame(dst, "fblits", [(image, at) for at in places], flags)
+        for name, (image, flags) in pygame_by_alpha(src).items()
+    }
+    if dst.format.bits == 32:
+        peers["Blend2D"] = blend2d_draws(dst, [(src, at) for at in places])
+    return peers
+
+
+def stack(dst, layers):
+    """The same for a few large `(source, position)` pairs."""
+    prepared = [(pygame_by_alpha(src), at) for src, at in layers]
+    peers = {
+        name: on_pygame(dst, "blits", [(ways[name][0], at, None, ways[name][1]) for ways, at in prepared], False)
+        for name in _PYGAME_WAYS
+    }
+    return peers | {"Blend2D": blend2d_draws(dst, layers)}

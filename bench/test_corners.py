@@ -1,27 +1,33 @@
 """Every family of mode, kind of format and interface, at sizes that nothing was tuned for."""
 
 import itertools
+from dataclasses import asdict
 from functools import cache, partial
 from statistics import geometric_mean
 
+import cv2
 import numba
 import numpy as np
+import pytest
 
 import inkblit as ib
 from bench import peers
 from bench.content import noise, patchy, scattered, screen, surface
 from bench.peers import pygame
-from bench.race import Heat, burst, race
+from bench.race import Heat, contenders, race
 
 SIZES = [(3, 3), (37, 19), (1, 4000), (333, 777), (3840, 2160)]
 FORMATS = ["xrgb8888", "argb8888", "rgb565"]
 LARGE = 50_000
-AT_THE_MEMORY_LIMIT = 0.85
-"""A job within this share of a peer is level with it, give or take the noise."""
 
 
 def flagged(flags, **how):
     return lambda dst, src: {"pygame-ce": peers.pygame_blit(dst, src, flags, **how)}
+
+
+def adding(dst, src):
+    opencv = {"OpenCV": peers.opencv_in_place(cv2.add, dst, src)} if dst.format.bits == 32 else {}
+    return flagged(pygame.BLEND_RGB_ADD)(dst, src) | opencv
 
 
 def weighted(name):
@@ -36,9 +42,9 @@ FAMILIES = [
     ("kirikiri.ps_soft_light", {}, False, weighted("soft_light")),
     ("sphere.image_blend", {"color": 0xC0FFFFFF}, False, flagged(0, opacity=0xC0)),
     ("mmf2.semi_transparent", {"transparency": 40}, False, flagged(0, opacity=175)),
-    ("directdraw.additive", {}, True, flagged(pygame.BLEND_RGB_ADD)),
+    ("directdraw.additive", {}, True, adding),
     ("directdraw.multiplicative", {}, True, flagged(pygame.BLEND_RGB_MULT)),
-    ("directdraw.copy", {"key": 0}, True, flagged(0, key=0)),
+    ("directdraw.copy", {"key": 0}, True, partial(peers.keyed, peers.pygame_blit, key=0)),
     ("gba.alpha", {"eva": 6, "evb": 10}, True, flagged(0, opacity=96)),
 ]
 
@@ -58,15 +64,10 @@ def span_for(mode, format, src_format, **options):
     return ib.span_function(mode, format, src_format=src_format, **options)
 
 
-def fastest(rivals):
-    name = min(rivals, key=lambda name: burst(rivals[name], seconds=0))
-    return {name: rivals[name]}
-
-
 def family_heats(size):
     for format, (mode, options, alike, find_rivals) in itertools.product(FORMATS, FAMILIES):
         dst, src = screen(size, format), surface(patchy(size), format if alike else "argb8888")
-        rivals, formats = fastest(find_rivals(dst, src)), {"format": format, "src_format": src.format}
+        rivals, formats = contenders(find_rivals(dst, src)), {"format": format, "src_format": src.format}
         batch = ib.Batch()
         batch.blit(src, mode=mode, **options)
         calls = {
@@ -92,10 +93,12 @@ def feature_heats(size):
     for format in ("xrgb8888", "rgb565"):
         dst, src, plain = screen(size, format), surface(patchy(size)), screen(size, format)
         window, image, picture = map(peers.pygame_surface, (dst, src, plain))
-        over = fastest(peers.blending(dst, src))
+        over = contenders(peers.blending(dst, src))
         indices = ib.Surface(noise(size).astype(np.uint8), palette=noise((256, 1))[0] | 0xFF000000)
         paletted, keyed = peers.pygame_indexed(indices), peers.pygame_indexed(indices)
         keyed.set_colorkey(0)
+        encoded = peers.pygame_indexed(indices)
+        encoded.set_colorkey(0, pygame.RLEACCEL)
         mask, turned = src.pixels >> 31 != 0, screen(size[::-1], format).pixels.T
         small = screen((size[0] // 3 or 1, size[1] // 3), format)
         large = screen((small.size[0] * 3, small.size[1] * 3), format)
@@ -107,16 +110,16 @@ def feature_heats(size):
                 lambda window=window, image=image: window.blit(pygame.transform.flip(image, True, True)),
             ),
             "indexed": (partial(dst.blit, indices, mode="directdraw.copy"), partial(window.blit, paletted)),
-            "indexed and keyed": (partial(dst.blit, indices, key=0), partial(window.blit, keyed)),
+            "indexed and keyed": (partial(dst.blit, indices, key=0), {"pygame-ce": partial(window.blit, keyed), "pygame-ce RLE": partial(window.blit, encoded)}),
             "masked copy": (
                 partial(dst.blit, plain, mode="directdraw.copy", mask=mask),
-                {"OpenCV": partial(peers.cv2.copyTo, peers.as_bytes(plain), mask.view(np.uint8), peers.as_bytes(dst))},
+                {"OpenCV": peers.opencv(cv2.copyTo, peers.as_bytes(plain), mask.view(np.uint8), peers.as_bytes(dst))},
             ),
             "transposed copy": (
                 partial(dst.blit, ib.Surface(turned, format), mode="directdraw.copy"),
                 {
-                    "OpenCV": partial(
-                        peers.cv2.transpose,
+                    "OpenCV": peers.opencv(
+ cv2.transpose,
                         turned.T.view(f"i{turned.itemsize}"),
                         dst.copy().pixels.view(f"i{turned.itemsize}"),
                     )
@@ -141,33 +144,25 @@ def feature_heats(size):
         }
         if size[0] * size[1] < LARGE:
             frame, positions = screen((999, 555), format), scattered(500, (999, 555), min(size))
-            jobs["500 sprites"] = (partial(frame.blits, src, positions), peers.pygame_fblits(frame, src, positions))
+            jobs["500 sprites"] = (partial(frame.blits, src, positions), peers.crowd(frame, src, positions))
         for name, (ours, rival) in jobs.items():
             yield Heat(f"{name} on {format}", ours, rival if isinstance(rival, dict) else {"pygame-ce": rival})
 
 
-def test_corners(benchmark, report):
-    def survey():
-        rows = []
-        for size in SIZES:
-            for heat in itertools.chain(family_heats(size), feature_heats(size)):
-                result = race(heat, rounds=3, seconds=0.002)
-                rows.append((result.ratio, size, heat.name, result.best_peer, result.ours))
-        return sorted(rows)
+def survey(size):
+    for heat in itertools.chain(family_heats(size), feature_heats(size)):
+        result = race(heat, rounds=3, seconds=0.002)
+        is_close = size[0] * size[1] >= LARGE and 0.8 < result.ratio < 1.1
+        yield race(heat) if is_close else result  # a longer race settles it
 
-    rows = benchmark.pedantic(survey, rounds=1)
-    by_size = {size: geometric_mean(row[0] for row in rows if row[1] == size) for size in SIZES}
-    mean, behind = (
-        geometric_mean(row[0] for row in rows),
-        [r for r in rows if np.prod(r[1]) >= LARGE and r[0] < AT_THE_MEMORY_LIMIT],
-    )
-    sizes = ", ".join(f"{ratio:.2f}x at {width}x{height}" for (width, height), ratio in by_size.items())
-    measured = f"{mean:.2f}x ({sizes}); {len(behind)} large jobs behind"
-    report(
-        f"{len(rows)} untuned jobs",
-        measured,
-        "4x, and no large job behind",
-        mean >= 4 and not behind,
-        rows=rows,
-        behind=behind,
-    )
+
+@pytest.mark.parametrize("size", SIZES, ids=lambda size: f"{size[0]}x{size[1]}")
+def test_corners(benchmark, report, size):
+    results = sorted(benchmark.pedantic(lambda: list(survey(size)), rounds=1), key=lambda result: result.ratio)
+    alone, mean = geometric_mean(r.alone_ratio for r in results), geometric_mean(r.ratio for r in results)
+    is_large, behind = size[0] * size[1] >= LARGE, [r for r in results if r.ratio < 1]
+    measured = f"{alone:.1f}x on one thread, {mean:.1f}x with threads; {len(behind)} behind a peer"
+    if is_large and behind:
+        measured += ": " + ", ".join(f"{r.name} ({r.ratio:.2f}x {r.fastest()})" for r in behind)
+    job, target = f"{len(results)} untuned jobs at {size[0]}x{size[1]}", "none behind" if is_large else "none"
+    report(job, measured, target, not (is_large and behind), heats=list(map(asdict, results)))

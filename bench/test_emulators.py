@@ -13,8 +13,9 @@ from PIL import Image
 import inkblit as ib
 from bench import peers
 from bench.content import FULL_HD, SNES, VGA, noise, screen
+from bench.limits import plain_copy
 from bench.peers import pygame
-from bench.race import PLAIN_COPY, Heat, plain_copy
+from bench.race import LIMIT, Heat
 
 
 @numba.njit
@@ -106,12 +107,12 @@ def test_conversion(contest, narrow, code, widening):
             rivals = {
                 "pygame-ce": peers.pygame_blit(dst, src),
                 "pixman": peers.pixman(dst, src, "src"),
-                "OpenCV": partial(cv2.cvtColor, peers.as_bytes(src), getattr(cv2, code_name), peers.as_bytes(dst)),
-                PLAIN_COPY: plain_copy(screen(size, "xrgb8888")),
+                "OpenCV": peers.opencv(cv2.cvtColor, peers.as_bytes(src), getattr(cv2, code_name), peers.as_bytes(dst)),
+                LIMIT: plain_copy(screen(size, "xrgb8888")),
             }
-            yield Heat(f"{size[0]}x{size[1]}", partial(src.convert, out=dst), rivals)
+            yield Heat(f"{size[0]}x{size[1]}", partial(src.convert, out=dst), rivals, drawn=dst)
 
-    contest(f"`convert` {narrow} {'to' if widening else 'from'} 32 bits", heats(), 2, of_copy=0.85)
+    contest(f"`convert` {narrow} {'to' if widening else 'from'} 32 bits", heats(), 2, of_limit=0.85)
 
 
 def rotation(size, degrees, wrap):
@@ -120,7 +121,7 @@ def rotation(size, degrees, wrap):
     turn = np.array([[cos, -sin], [sin, cos]])
     matrix = np.column_stack([turn, np.divide(src.size, 2) - turn @ np.divide(size, 2)])
     flags, border = cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP, cv2.BORDER_WRAP if wrap else cv2.BORDER_CONSTANT
-    rivals = {"OpenCV": partial(cv2.warpAffine, peers.as_bytes(src), matrix, size, peers.as_bytes(dst), flags, border)}
+    rivals = {"OpenCV": peers.opencv(cv2.warpAffine, peers.as_bytes(src), matrix, size, peers.as_bytes(dst), flags, border)}
     if not wrap:  # these two cannot wrap, and make a new picture without drawing it
         rivals["Pillow"] = partial(
             peers.pillow_image(src).transform, size, Image.Transform.AFFINE, matrix.ravel().tolist()
@@ -137,4 +138,4 @@ def rotation(size, degrees, wrap):
 
 def test_affine(contest):
     heats = itertools.starmap(rotation, itertools.product((SNES, VGA, FULL_HD), (10, 70), (False, True)))
-    contest("Affine drawing", heats, 2)
+    contest("Affine drawing", heats, 2, headline="Rotate a whole frame")

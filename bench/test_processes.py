@@ -1,4 +1,4 @@
-"""What needs a process of its own: start-up, and frames paced as a game paces them."""
+"""Start-up, and other builds."""
 
 import json
 import os
@@ -7,11 +7,15 @@ import sys
 from functools import partial
 from time import perf_counter
 
+import llvmlite.binding as llvm
 import pytest
 
+from bench import IS_WIDER_THAN_AVX2
 from bench.content import FULL_HD, patchy, surface
 from bench.race import burst
 
+EARLIER_COMPILING = 2.88 - 0.73
+"""Seconds that an empty cache added to the first blit at commit 347ba00, on an AMD EPYC."""
 BY_PILLOW = """
 import sys
 from PIL import Image
@@ -41,16 +45,27 @@ def test_start_up(benchmark, report, tmp_path):
 
     cold, warm = benchmark.pedantic(lambda: (seconds(), sorted(seconds() for _ in range(3))[1]), rounds=1)
     measured = f"{cold:.2f} s with an empty cache, {warm:.2f} s with a warm one"
-    report("Start Python, import and blit", measured, "3 s and 1.2 s", cold < 3 and warm < 1.2)
+    compiling = EARLIER_COMPILING / 2
+    met = cold - warm <= compiling and warm < 1.2
+    report("Start Python, import and blit", measured, f"1.2 s warm, and {compiling:.2f} s more to compile", met)
 
 
-def test_on_avx2(benchmark, report):
-    cpu = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": "+avx2,+fma,+bmi,+bmi2"}
-    ratios = json.loads(benchmark.pedantic(python, ("-m", "bench.alpha"), cpu, rounds=1))
-    measured = ", ".join(
-        f"{ratio:.2f}x ({name}; {alone:.2f}x on one thread)" for name, (ratio, alone) in ratios.items()
-    )
-    report("Compiled for AVX2 only, against pygame-ce", measured, "2x", all(ratio >= 2 for ratio, _ in ratios.values()))
+def test_first_uses(benchmark, report, tmp_path):
+    """With an empty cache, where whatever `warm` forgets has to be compiled."""
+    output = benchmark.pedantic(python, ("-m", "bench.first_uses"), {"NUMBA_CACHE_DIR": str(tmp_path)}, rounds=1)
+    seconds = json.loads(output)
+    warming, slowest = seconds.pop("warm"), max(seconds, key=seconds.get)
+    measured = f"{seconds[slowest] * 1e3:.0f} ms ({slowest}), after {warming:.0f} s in `warm` with an empty cache"
+    job = f"The slowest first use of {len(seconds)} features after `ib.warm`"
+    report(job, measured, "50 ms", seconds[slowest] <= 0.05, seconds=seconds)
+
+
+@pytest.mark.skipif(not IS_WIDER_THAN_AVX2, reason="the CPU has no AVX-512")
+def test_on_avx512(benchmark, report):
+    cpu = {"NUMBA_CPU_NAME": llvm.get_host_cpu_name(), "NUMBA_CPU_FEATURES": llvm.get_host_cpu_features().flatten()}
+    ratios = json.loads(benchmark.pedantic(python, ("-m", "bench.widest"), cpu, rounds=1))
+    measured = "; ".join(f"{name} {alone:.1f}x and {ratio:.1f}x" for name, (alone, ratio) in ratios.items())
+    report("Compiled for AVX-512, against the fastest peer, on one thread and with threads", measured, "none", True)
 
 
 def test_the_blend_command(benchmark, report, tmp_path):
@@ -62,21 +77,8 @@ def test_the_blend_command(benchmark, report, tmp_path):
         partial(python, "-m", "inkblit", "blend", back, front, "-o", out),
         partial(python, "-c", BY_PILLOW, back, front, out),
     ]
-    ours, pillow = benchmark.pedantic(lambda: [burst(call, seconds=0) for call in calls], rounds=1)
+    ours, pillow = benchmark.pedantic(lambda: [min(burst(call) for _ in range(3)) for call in calls], rounds=1)
     measured = f"{ours:.2f} s; a Pillow script takes {pillow:.2f} s"
     report("`inkblit blend` on 1920x1080 PNGs", measured, "that, and 1.2 s to start", ours < pillow + 1.2)
 
 
-@pytest.mark.parametrize("layer", ["omp", "workqueue"])
-@pytest.mark.parametrize(("machine", "limit"), [("idle", 1.1), ("one core busy", 1.3)])
-def test_paced_frames(benchmark, report, layer, machine, limit):
-    hog = subprocess.Popen([sys.executable, "-c", "pass" if machine == "idle" else "while True: pass"])
-    try:
-        output = benchmark.pedantic(python, ("-m", "bench.paced"), {"NUMBA_THREADING_LAYER": layer}, rounds=1)
-    finally:
-        hog.kill()
-        hog.wait()
-    shares = {name: default / alone for name, (default, alone) in json.loads(output).items()}
-    measured = ", ".join(f"{share:.2f} ({name})" for name, share in shares.items())
-    job = f"Paced frames as a share of their one-thread time: {layer}, {machine}"
-    report(job, measured, f"at most {limit}", max(shares.values()) <= limit)

@@ -1,4 +1,4 @@
-"""Many sprites in one call, beside pygame-ce's `fblits` with a ready-made list. Our time includes validation."""
+"""Many sprites, layers and tiles in one call. Peers have their lists ready-made."""
 
 import itertools
 import tracemalloc
@@ -8,88 +8,105 @@ import numpy as np
 import pytest
 
 import inkblit as ib
-from bench import peers
-from bench.content import FULL_HD, SNES, VGA, ball, noise, scattered, screen, sprites, surface
+from bench import peers, recorded, scenes
+from bench.content import FULL_HD, SNES, SPRITE_CONTENT, VGA, ball, scattered, screen, sprites, surface
 from bench.peers import pygame
 from bench.race import Heat, burst
 
 SIDES = (8, 16, 27, 32, 64)
+CROWD = 10_000
 
 
-def crowds(format, src_format, mode, flags=0, contents=(noise, ball), **options):
-    for size, side, content in itertools.product((VGA, FULL_HD), SIDES, contents):
+def crowds(format, src_format, content, sides=SIDES):
+    for size, side in itertools.product((VGA, FULL_HD), sides):
         dst, src = screen(size, format), surface(content((side, side)), src_format)
-        positions = scattered(10_000, size, side)
-        rival = peers.pygame_fblits(dst, src, positions, flags, **options)
-        ours = partial(dst.blits, src, positions, mode, **options)
-        yield Heat(f"{side} px {content.__name__} at {size[0]}x{size[1]}", ours, {"pygame-ce": rival})
+        yield f"{side} px at {size[0]}x{size[1]}", dst, src, scattered(CROWD, size, side)
 
 
-def test_alpha_sprites(contest):
-    contest("10,000 alpha sprites", crowds("xrgb8888", "argb8888", "exact.over"), 6, each=3)
+def alpha_crowds(kind, sides=SIDES):
+    for name, dst, src, positions in crowds("xrgb8888", "argb8888", SPRITE_CONTENT[kind], sides):
+        rivals = peers.crowd(dst, src, positions)
+        if nanoseconds := recorded.BLEND2D_SPRITES[dst.size].get(src.width):
+            rivals["Blend2D from C, recorded"] = recorded.taking(CROWD * nanoseconds / 1e9)
+        yield Heat(name, partial(dst.blits, src, positions), rivals, drawn=dst)
+
+
+@pytest.mark.parametrize(("kind", "alone", "target"), [("noise", 2, 3.3), ("discs", 3, 5), ("pixel art", 3.5, 6)])
+def test_alpha_sprites(contest, kind, alone, target):
+    headline = {"discs": "10,000 soft-edged sprites", "pixel art": "10,000 pixel-art sprites"}.get(kind)
+    job, against = f"10,000 alpha sprites: {kind}", "pygame-ce premultiplied"
+    contest(job, alpha_crowds(kind), target, alone=alone, against=against, headline=headline)
 
 
 def test_additive_sprites(contest):
-    heats = crowds("rgb565", "rgb565", "directdraw.additive", pygame.BLEND_RGB_ADD, contents=[ball])
-    contest("10,000 additive sprites on rgb565", heats, 4)
+    def heats():
+        for name, dst, src, positions in crowds("rgb565", "rgb565", ball, (8, 27)):
+            rival = {"pygame-ce": peers.pygame_fblits(dst, src, positions, pygame.BLEND_RGB_ADD)}
+            yield Heat(name, partial(dst.blits, src, positions, "directdraw.additive"), rival, drawn=dst)
+
+    contest("10,000 additive sprites on rgb565", heats(), 4)
 
 
 def test_keyed_sprites(contest):
-    heats = crowds("rgb565", "rgb565", "directdraw.copy", contents=[ball], key=0)
-    contest("10,000 keyed sprites on rgb565", heats, 4)
+    def heats():
+        for name, dst, src, positions in crowds("rgb565", "rgb565", ball):
+            rivals = peers.keyed(peers.pygame_fblits, dst, src, positions, key=0)
+            yield Heat(name, partial(dst.blits, src, positions, "directdraw.copy", key=0), rivals, drawn=dst)
+
+    contest("10,000 keyed sprites on rgb565", heats(), 4)
 
 
 def test_frozen(contest):
     def heats():
         for size, share in itertools.product((VGA, FULL_HD), (0.05, 0.2)):
             dst, src = screen(size, "xrgb8888"), surface(sprites(size, share=share))
-            rival = {"pygame-ce RLE": peers.pygame_blit(dst, src, rle=True)}
-            yield Heat(f"{share:.0%} of a {size[0]}x{size[1]} layer", partial(dst.blit, src.freeze()), rival)
+            name = f"{share:.0%} of a {size[0]}x{size[1]} layer"
+            yield Heat(name, partial(dst.blit, src.freeze()), peers.blending(dst, src), drawn=dst)
         for side in (64, 200):
             dst, src = screen(FULL_HD, "xrgb8888"), surface(sprites((side, side), share=0.15))
             positions = scattered(1000, FULL_HD, side)
-            rival = {"pygame-ce RLE": peers.pygame_fblits(dst, src, positions, rle=True)}
-            yield Heat(f"1,000 sparse {side} px sprites", partial(dst.blits, src.freeze(), positions), rival)
+            ours = partial(dst.blits, src.freeze(), positions)
+            yield Heat(f"1,000 sparse {side} px sprites", ours, peers.crowd(dst, src, positions))
 
     contest("Frozen, mostly clear layers and sprites", heats(), 1.5)
 
 
-def test_eight_layers(contest):
-    def heats():
-        for content in (noise, sprites):
-            dst, batch = screen(FULL_HD, "xrgb8888"), ib.Batch()
-            layers = [surface(content(FULL_HD, seed)) for seed in range(8)]
-            for layer in layers:
-                batch.blit(layer)
-            blits = [(peers.pygame_surface(layer), (0, 0)) for layer in layers]
-            rival = {"pygame-ce": partial(peers.pygame_surface(dst).fblits, blits)}
-            yield Heat(content.__name__, partial(dst.draw, batch), rival)
-
-    contest("Eight alpha layers at 1920x1080", heats(), 3)
+@pytest.mark.parametrize("scene", scenes.SCENES)
+def test_eight_layers(contest, scene):
+    dst, batch, layers = screen(FULL_HD, "xrgb8888"), ib.Batch(), scenes.SCENES[scene]()
+    for layer, position in layers:
+        batch.blit(layer, position)
+    heat = Heat(scene, partial(dst.draw, batch), peers.stack(dst, layers))
+    headline = "Eight parallax layers at 1920x1080" if scene == "parallax" else None
+    contest(f"Eight layers at 1920x1080: {scene}", [heat], 3.5, alone=2, headline=headline)
 
 
 def scrolling_tiles(size, format):
-    """pygame-ce's list is made beforehand, so it does not pay for scrolling."""
+    """The peers stand still, so they do not pay for scrolling, and a pre-rendered map stays in their caches."""
     dst, tiles = screen(size, "xrgb8888"), surface(sprites((128, 128), share=0.7), format)
-    cells, frames = np.random.default_rng(0).integers(256, size=(256, 256)), itertools.count()
-    layer, sheet = ib.Tilemap(tiles, (8, 8), cells, size), peers.pygame_surface(tiles)
-    cut = [sheet.subsurface(8 * (n % 16), 8 * (n // 16), 8, 8).copy() for n in range(256)]
+    cells, frames = np.random.default_rng(0).integers(256, size=(256, 256)), itertools.count(3)
+    layer, whole = ib.Tilemap(tiles, (8, 8), cells, size, scroll=(3, 5)), ib.Surface.new(size, format)
+    whole.blit(layer, mode="directdraw.copy")
+    cut = [peers.pygame_by_alpha(tiles.subsurface((8 * (n % 16), 8 * (n // 16), 8, 8))) for n in range(256)]
     visible = itertools.product(range(size[1] // 8 + 1), range(size[0] // 8 + 1))
-    blits = [(cut[cells[row, column]], (8 * column - 3, 8 * row - 5)) for row, column in visible]
+    places = [(cut[cells[row, column]], (8 * column - 3, 8 * row - 5)) for row, column in visible]
+    rivals = {f"{name}, pre-rendered": peer for name, peer in peers.stack(dst, [(whole, (0, 0))]).items()}
+    for name, (_, flags) in cut[0].items():
+        blits = [(ways[name][0], at) for ways, at in places]
+        rivals[f"one blit a tile, {name}"] = peers.on_pygame(dst, "fblits", blits, flags)
 
     def frame():
         layer.scroll = (next(frames), 5)
         dst.blit(layer)
 
-    return Heat(
-        f"{format} tiles at {size[0]}x{size[1]}", frame, {"pygame-ce": partial(peers.pygame_surface(dst).fblits, blits)}
-    )
+    return Heat(f"{format} tiles", frame, rivals, drawn=dst)
 
 
-@pytest.mark.parametrize("size", [SNES, FULL_HD])
+@pytest.mark.parametrize("size", [SNES, FULL_HD], ids=["small", "large"])
 def test_tilemap(contest, size):
     heats = (scrolling_tiles(size, format) for format in ("argb8888", "xrgb8888"))
-    contest(f"A scrolling 8x8 tilemap at {size[0]}x{size[1]}", heats, 8)
+    job = f"A scrolling tilemap at {size[0]}x{size[1]}"
+    contest(job, heats, 8, alone=8, against="one blit a tile", headline=job if size == SNES else None)
 
 
 def test_one_small_blit(contest):
