@@ -16,7 +16,7 @@ LINES = []
 
 @pytest.fixture
 def report(benchmark, request):
-    """`report(job, measured, target, met)` adds a row, and fails if the target is not met. `inputs` are lines to print."""
+    """`report(job, measured, target, met)` adds a row, and fails unless `met`. `inputs` are lines to print."""
 
     def add(job, measured, target, met, **details):
         title = request.module.__doc__.splitlines()[0]
@@ -59,8 +59,12 @@ def contest(benchmark, report):
         for threads, is_alone, goal in (("one thread", True, alone), ("threads", False, target)):
             mean, worst = _mean(results, against, is_alone), min(r.speed(against, is_alone) for r in results)
             share = _mean(results, LIMIT, is_alone) if of_limit else None
-            measured.append(f"{threads} {mean:.2f}x (worst {worst:.2f}x{f', {share:.0%} of the limit' if share else ''})")
-            ways = {f"{goal:.3g}x{f' and {each}x in each' * bool(each)}": mean >= goal and worst >= each} if goal else {}
+            measured.append(
+                f"{threads} {mean:.2f}x (worst {worst:.2f}x{f', {share:.0%} of the limit' if share else ''})"
+            )
+            ways = (
+                {f"{goal:.3g}x{f' and {each}x in each' * bool(each)}": mean >= goal and worst >= each} if goal else {}
+            )
             if of_limit and (goal or not (target or alone)):
                 ways[f"{of_limit:.0%} of the limit"] = share >= of_limit
             if ways:

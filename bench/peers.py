@@ -12,7 +12,6 @@ from functools import cache, partial
 from pathlib import Path
 
 import blend2d
-import cv2
 import numpy as np
 import skia
 from PIL import Image
@@ -158,6 +157,8 @@ def pixman(dst, src, operator, opacity=None):
 
 def skia_draw(dst, src, mode, opacity=255):
     dst, src = _premultiplied(dst), _premultiplied(src)
+    if dst.format == "xrgb8888":  # it reads the spare byte as alpha
+        dst.pixels[...] |= 0xFF000000
     screen, source = (
         skia.Surface.MakeRasterDirect(skia.ImageInfo.Make(*s.size, *_SKIA_FORMATS[s.format]), s.pixels)
         for s in (dst, src)

@@ -49,7 +49,10 @@ def describe(machine):
 
 def draw_chart(jobs, path):
     axes, rows = Figure((9, 1 + 0.42 * len(jobs)), layout="constrained").subplots(), np.arange(len(jobs))
-    for figure, label, color, shift in (("alone", "One thread", "#9dbeeb", -0.2), ("ratio", "Default threads", "#2f6bc0", 0.2)):
+    for figure, label, color, shift in (
+        ("alone", "One thread", "#9dbeeb", -0.2),
+        ("ratio", "Default threads", "#2f6bc0", 0.2),
+    ):
         bars = axes.barh(rows + shift, [job[figure] for job in jobs], 0.4, color=color, label=label)
         axes.bar_label(bars, fmt="{:.1f}x", padding=3, size=8)
     axes.set_yticks(rows, [job["headline"].replace("`", "") for job in jobs])

@@ -116,7 +116,9 @@ def contenders(peers, keep=""):
     if len(rivals) == 1:
         return peers
     with one_thread():
-        trials = {name: peer.scale * min(burst(peer.call, seconds=0) for _ in range(2)) for name, peer in rivals.items()}
+        trials = {
+            name: peer.scale * min(burst(peer.call, seconds=0) for _ in range(2)) for name, peer in rivals.items()
+        }
     slowest = _OUT_OF_THE_RACE * min(trials.values())
     return {
         name: peer

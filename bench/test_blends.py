@@ -43,7 +43,9 @@ def named(mode, src_format):
     return f"`{mode}`" + f" from {src_format}" * (src_format != "argb8888")
 
 
-@pytest.mark.parametrize(("kind", "alone", "target"), [("noise", 1.5, 2.5), ("pixel art", 1.8, 3), ("discs", None, None)])
+@pytest.mark.parametrize(
+    ("kind", "alone", "target"), [("noise", 1.5, 2.5), ("pixel art", 1.8, 3), ("discs", None, None)]
+)
 @pytest.mark.parametrize(("mode", "src_format"), ALPHA_BLENDS)
 def test_alpha(contest, mode, src_format, kind, alone, target):
     heats = blends(mode, "over", [kind], src_format=src_format)

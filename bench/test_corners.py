@@ -110,7 +110,10 @@ def feature_heats(size):
                 lambda window=window, image=image: window.blit(pygame.transform.flip(image, True, True)),
             ),
             "indexed": (partial(dst.blit, indices, mode="directdraw.copy"), partial(window.blit, paletted)),
-            "indexed and keyed": (partial(dst.blit, indices, key=0), {"pygame-ce": partial(window.blit, keyed), "pygame-ce RLE": partial(window.blit, encoded)}),
+            "indexed and keyed": (
+                partial(dst.blit, indices, key=0),
+                {"pygame-ce": partial(window.blit, keyed), "pygame-ce RLE": partial(window.blit, encoded)},
+            ),
             "masked copy": (
                 partial(dst.blit, plain, mode="directdraw.copy", mask=mask),
                 {"OpenCV": peers.opencv(cv2.copyTo, peers.as_bytes(plain), mask.view(np.uint8), peers.as_bytes(dst))},
@@ -119,7 +122,7 @@ def feature_heats(size):
                 partial(dst.blit, ib.Surface(turned, format), mode="directdraw.copy"),
                 {
                     "OpenCV": peers.opencv(
- cv2.transpose,
+                        cv2.transpose,
                         turned.T.view(f"i{turned.itemsize}"),
                         dst.copy().pixels.view(f"i{turned.itemsize}"),
                     )

@@ -121,7 +121,9 @@ def rotation(size, degrees, wrap):
     turn = np.array([[cos, -sin], [sin, cos]])
     matrix = np.column_stack([turn, np.divide(src.size, 2) - turn @ np.divide(size, 2)])
     flags, border = cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP, cv2.BORDER_WRAP if wrap else cv2.BORDER_CONSTANT
-    rivals = {"OpenCV": peers.opencv(cv2.warpAffine, peers.as_bytes(src), matrix, size, peers.as_bytes(dst), flags, border)}
+    rivals = {
+        "OpenCV": peers.opencv(cv2.warpAffine, peers.as_bytes(src), matrix, size, peers.as_bytes(dst), flags, border)
+    }
     if not wrap:  # these two cannot wrap, and make a new picture without drawing it
         rivals["Pillow"] = partial(
             peers.pillow_image(src).transform, size, Image.Transform.AFFINE, matrix.ravel().tolist()

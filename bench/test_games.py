@@ -128,7 +128,9 @@ def test_turned_sprites(contest, filter, tinted, target):
     def heats():
         for side, group in turned_groups():
             ours = partial(draw_turned, ib.Surface(window(FULL_HD)), group, filter, tinted)
-            yield Heat(f"{side} px", ours, {"pygame-ce": partial(pygame_turned, window(FULL_HD), group, filter, tinted)})
+            yield Heat(
+                f"{side} px", ours, {"pygame-ce": partial(pygame_turned, window(FULL_HD), group, filter, tinted)}
+            )
 
     contest(f"5,000 turned and scaled sprites, {filter}{', tinted' * tinted}", heats(), target)
 
@@ -146,7 +148,10 @@ def test_turned_sprites_against_blend2d(contest, filter):
 
 @pytest.mark.parametrize(
     ("filter", "scale", "interpolation"),
-    [("nearest", pygame.transform.scale, cv2.INTER_NEAREST), ("linear", pygame.transform.smoothscale, cv2.INTER_LINEAR)],
+    [
+        ("nearest", pygame.transform.scale, cv2.INTER_NEAREST),
+        ("linear", pygame.transform.smoothscale, cv2.INTER_LINEAR),
+    ],
 )
 def test_resize(contest, filter, scale, interpolation):
     size = (1440, 1080)

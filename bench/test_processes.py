@@ -80,5 +80,3 @@ def test_the_blend_command(benchmark, report, tmp_path):
     ours, pillow = benchmark.pedantic(lambda: [min(burst(call) for _ in range(3)) for call in calls], rounds=1)
     measured = f"{ours:.2f} s; a Pillow script takes {pillow:.2f} s"
     report("`inkblit blend` on 1920x1080 PNGs", measured, "that, and 1.2 s to start", ours < pillow + 1.2)
-
-
