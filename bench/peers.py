@@ -30,16 +30,15 @@ _pixman.pixman_image_create_bits.restype = ctypes.c_void_p
 _pixman.pixman_image_create_bits.argtypes = [*[ctypes.c_int] * 3, ctypes.c_void_p, ctypes.c_int]
 _pixman.pixman_image_composite32.argtypes = [ctypes.c_int, *[ctypes.c_void_p] * 3, *[ctypes.c_int] * 8]
 _PIXMAN_FORMATS = {"pargb8888": 0x20028888, "xrgb8888": 0x20020888, "rgb565": 0x10020565, "bgr555": 0x10030555}
-_PIXMAN_OPERATORS = {
-    "src": 1,
-    "over": 3,
-    "add": 12,
-    "multiply": 0x30,
-    "screen": 0x31,
-    "overlay": 0x32,
-    "color_dodge": 0x35,
-    "hard_light": 0x37,
-    "soft_light": 0x38,
+_PIXMAN_PORTER_DUFF = "clear src dst over dst_over src_in dst_in src_out dst_out src_atop dst_atop xor plus"
+_PIXMAN_BLENDS = (
+    "multiply screen overlay darken lighten color_dodge color_burn hard_light soft_light difference exclusion "
+    "hue saturation color luminosity"
+)
+_PIXMAN_OPERATORS = {"add": 12} | {
+    name: code
+    for names, first in ((_PIXMAN_PORTER_DUFF, 0), (_PIXMAN_BLENDS, 0x30))
+    for code, name in enumerate(names.split(), first)
 }
 _SKIA_FORMATS = {
     "pargb8888": (skia.kBGRA_8888_ColorType, skia.kPremul_AlphaType),
@@ -163,7 +162,7 @@ def skia_draw(dst, src, mode, opacity=255):
         skia.Surface.MakeRasterDirect(skia.ImageInfo.Make(*s.size, *_SKIA_FORMATS[s.format]), s.pixels)
         for s in (dst, src)
     )
-    name = "SrcOver" if mode == "over" else mode.title().replace("_", "")
+    name = "SrcOver" if mode == "over" else mode.title().replace("_", "").replace("Atop", "ATop")
     paint = skia.Paint(BlendMode=getattr(skia.BlendMode, f"k{name}"), Alpha=opacity)
     canvas, image, sampling = screen.getCanvas(), source.makeImageSnapshot(), skia.SamplingOptions()
     return Peer(partial(canvas.drawImage, image, 0, 0, sampling, paint), lambda keep_alive=(src, screen): dst)
@@ -203,7 +202,7 @@ def opencv_in_place(function, dst, src):
 def blending(dst, src, mode="over"):
     """Everyone who can do a blend that is weighted by the source's alpha."""
     peers = {"pixman": pixman(dst, src, mode), "Skia": skia_draw(dst, src, mode)}
-    if dst.format.bits == 32:
+    if dst.format.bits == 32 and mode not in ("hue", "saturation", "color", "luminosity"):
         peers["Blend2D"] = blend2d_draws(dst, [(src, (0, 0))], mode)
     if mode == "over":
         for name, (image, flags) in pygame_by_alpha(src).items():
