@@ -110,7 +110,7 @@ def burst(call, reset=None, seconds=BURST_SECONDS):
     return median(times)
 
 
-def contenders(peers, keep=""):
+def contenders(peers, keep="", within=_OUT_OF_THE_RACE):
     """Those near the best in a short trial, the limit, those with threads, and those whose names start with `keep`."""
     rivals = {name: peer for name, peer in peers.items() if name != LIMIT}
     if len(rivals) == 1:
@@ -119,11 +119,11 @@ def contenders(peers, keep=""):
         trials = {
             name: peer.scale * min(burst(peer.call, seconds=0) for _ in range(2)) for name, peer in rivals.items()
         }
-    slowest = _OUT_OF_THE_RACE * min(trials.values())
+    slowest = within * min(trials.values())
     return {
         name: peer
         for name, peer in peers.items()
-        if name == LIMIT or peer.threaded or trials[name] < slowest or (keep and name.startswith(keep))
+        if name == LIMIT or peer.threaded or trials[name] <= slowest or (keep and name.startswith(keep))
     }
 
 

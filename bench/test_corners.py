@@ -67,7 +67,7 @@ def span_for(mode, format, src_format, **options):
 def family_heats(size):
     for format, (mode, options, alike, find_rivals) in itertools.product(FORMATS, FAMILIES):
         dst, src = screen(size, format), surface(patchy(size), format if alike else "argb8888")
-        rivals, formats = contenders(find_rivals(dst, src)), {"format": format, "src_format": src.format}
+        rivals, formats = contenders(find_rivals(dst, src), within=1.1), {"format": format, "src_format": src.format}
         batch = ib.Batch()
         batch.blit(src, mode=mode, **options)
         calls = {
@@ -93,7 +93,7 @@ def feature_heats(size):
     for format in ("xrgb8888", "rgb565"):
         dst, src, plain = screen(size, format), surface(patchy(size)), screen(size, format)
         window, image, picture = map(peers.pygame_surface, (dst, src, plain))
-        over = contenders(peers.blending(dst, src))
+        over = contenders(peers.blending(dst, src), within=1.1)
         indices = ib.Surface(noise(size).astype(np.uint8), palette=noise((256, 1))[0] | 0xFF000000)
         paletted, keyed = peers.pygame_indexed(indices), peers.pygame_indexed(indices)
         keyed.set_colorkey(0)
