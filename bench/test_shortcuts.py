@@ -1,13 +1,15 @@
 """What each shortcut gains, against the same call with `INKBLIT_SHORTCUTS=0`."""
 
 from functools import partial
+from types import SimpleNamespace
 
 import pytest
 
 import inkblit as ib
-from bench.content import CONTENT, FULL_HD, VGA, ball, noise, screen, sprites, surface
+from bench import scenes
+from bench.content import CONTENT, FULL_HD, VGA, ball, noise, scattered, screen, sprites, surface
 from bench.race import Heat, Peer
-from inkblit.drawing import shortcuts
+from inkblit.drawing import hiding, shortcuts
 
 
 def small_blit():
@@ -43,6 +45,31 @@ def scroll():
     return partial(dst.blit, dst, (0, 1), "directdraw.copy")
 
 
+def deep_crowd():
+    return partial(screen(FULL_HD, "xrgb8888").blits, surface(ball((64, 64))), scattered(10_000, FULL_HD, 64))
+
+
+def hidden_layers():
+    batch = ib.Batch()
+    for layer, position in scenes.parallax():
+        batch.blit(layer, position)
+    return partial(screen(FULL_HD, "xrgb8888").draw, batch)
+
+
+def unhidden(make):
+    """With the other shortcuts on, or the kernel's cases would count as this one's gain."""
+    draw = prepared(True, make)
+
+    def call():
+        hiding.shortcuts = SimpleNamespace(enabled=False)
+        try:
+            draw()
+        finally:
+            hiding.shortcuts = shortcuts
+
+    return call
+
+
 JOBS = {
     small_blit: "The inline call for a small `blit`",
     small_blend: "`blend` of small contiguous arrays",
@@ -51,6 +78,8 @@ JOBS = {
     transposer: "The transposer",
     sparse_layer: "The runs of a frozen layer",
     scroll: "A scroll with no copy",
+    deep_crowd: "Leaving out hidden pixels in a crowd",
+    hidden_layers: "Leaving out hidden rows of layers",
 }
 
 
@@ -72,5 +101,7 @@ def test_shortcut(contest, make):
     others = {"shortcuts off": prepared(False, make)}
     if make is sparse_layer:  # or the kernel's cases would count as this one's gain
         others["not frozen"] = prepared(True, partial(make, frozen=False))
+    if make in (deep_crowd, hidden_layers):
+        others["the other shortcuts"] = unhidden(make)
     rivals = {name: Peer(call, threaded=call) for name, call in others.items()}
     contest(JOBS[make], [Heat(make.__name__, prepared(True, make), rivals)], alone=1.1)
