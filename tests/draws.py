@@ -165,6 +165,8 @@ def draw_through(interface, screen, src, mode, sprites, options):
     onto = ib.Batch() if interface.startswith("batch") else screen
     if interface.endswith("blits"):
         columns = {name: [sprite[name] for sprite in sprites] for name in sprites[0]}
+        for name in columns.keys() & {"color", "tint"}:  # as a list, three small words would be one colour
+            columns[name] = np.array(columns[name], np.uint32)
         onto.blits(src, columns.pop("position"), mode, **options | columns)
     else:
         for sprite in sprites:
