@@ -53,6 +53,16 @@ def test_alpha(contest, mode, src_format, kind, alone, target):
     contest(f"{named(mode, src_format)}: {kind}", heats, target, alone=alone, headline=headline)
 
 
+@pytest.mark.parametrize("kind", ["noise", "pixel art"])
+def test_alpha_like_for_like(contest, kind):
+    """Blend2D uses AVX-512 where the CPU has it. pygame-ce stops at AVX2, as this build does."""
+    heats = list(blends("exact.over", "over", [kind]))
+    for heat in heats:
+        heat.peers = {name: peer for name, peer in heat.peers.items() if name.startswith("pygame-ce")}
+    headline = "Alpha-blend a frame, against AVX2 code alone" if kind == "noise" else None
+    contest(f"`exact.over` against pygame-ce alone: {kind}", heats, headline=headline)
+
+
 @pytest.mark.parametrize(("kind", "alone"), [("noise", 1.5), ("pixel art", 1.8)])
 @pytest.mark.parametrize(("mode", "src_format"), ALPHA_BLENDS)
 def test_small_alpha(contest, mode, src_format, kind, alone):
