@@ -8,7 +8,8 @@ import mmap
 import numpy as np
 
 import inkblit as ib
-from tests import reference, video_draws
+from tests import reference
+from tests.video import draws as video_draws
 
 PAGE, CANARY = mmap.PAGESIZE, 0xA5
 _libc = ctypes.CDLL(None, use_errno=True)

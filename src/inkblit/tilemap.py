@@ -166,7 +166,8 @@ class Tilemap(View):
             cut, bits = Numbered(width, height), self._picture.layout.bits
         else:
             wide = width >= LANES and not (crossed or inner.kind.stage.traits.overruns)
-            cut, bits = Sheet((wide or crossed) and width.bit_count() == height.bit_count() == 1, wide), 8
+            by_shifts = (wide or crossed) and width.bit_count() == height.bit_count() == 1
+            cut, bits = Sheet(by_shifts, wide, wide and width == height == LANES), 8
         cells, offset, storage = maps.described(map, self._entries, bits)
         stage = Tiled(inner.kind.stage, cut, cells, not crossed, self.column_scroll is not None)
         scrolls = self._scroll[0], self._scroll[1], self._column_scroll

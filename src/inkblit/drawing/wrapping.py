@@ -123,6 +123,8 @@ def palette_array(colors: Any, format: Format = ARGB8888) -> Pixels:
         advice = "name their palette_format" if format == ARGB8888 else f"use .view(np.{format.dtype})"
         raise TypeError(f"each of a palette's colours is {words}, not {palette.dtype}: {advice}")
     if palette.dtype.newbyteorder("=") == format.dtype:
+        if format != ARGB8888 and not palette.flags.c_contiguous:  # a console's, so a copy would go stale unnoticed
+            raise ValueError("a palette's words must lie next to each other, so that they can be shared")
         return np.ascontiguousarray(palette)
     if not 0 <= palette.min() <= palette.max() < 1 << format.bits:
         raise ValueError(f"a palette's colours must be in 0..0x{(1 << format.bits) - 1:X}")

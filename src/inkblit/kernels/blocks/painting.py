@@ -43,7 +43,7 @@ ARGUMENTS = (
     "levels_pitch",
 )
 """A plane's address is that of the box's corner."""
-_CHEAP = 20
+_CHEAP = 60
 """Operations on a vector."""
 _BLOCK_SIDE = int(BLOCK**0.5)
 
@@ -124,7 +124,9 @@ class Painter:
 
 def is_cheap(recipe: Recipe) -> bool:
     """Whether a `Painter` beats a block and a kernel, which has shortcuts and narrower lanes."""
-    return Case({}, _color(recipe, program.inputs(recipe)), 32).cost <= _CHEAP
+    traced = Program(recipe)
+    replaces = traced.copies or (traced.hides and not recipe.src_format.alpha)
+    return replaces and Case({}, _color(recipe, program.inputs(recipe)), 32).cost <= _CHEAP
 
 
 def _color(recipe: Recipe, words: Words) -> Int:

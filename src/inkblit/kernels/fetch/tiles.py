@@ -60,12 +60,18 @@ class Sheet:
     """Whether a tile's sides are powers of two."""
     wide: bool
     """Whether a tile is at least a vector wide."""
+    smallest: bool = False
+    """Whether a tile is one vector each way. Such tiles do the least work for each entry that is decoded."""
 
     def sides(self, image: Int) -> tuple[Int, Int]:
+        if self.smallest:
+            return LANES, LANES
         cuts = fields(Cuts, image + _CUTS)
         return (1 << cuts.width_bits, 1 << cuts.height_bits) if self.by_shifts else (cuts.width, cuts.height)
 
     def back(self, x: Int, width: Int, mirrored: Int) -> Int:
+        if self.smallest:
+            return x ^ where(mirrored, LANES - 1, 0)
         return maximum(LANES - where(mirrored, x + 1, width - x), 0)
 
     def strip(self, y: Int) -> Int:

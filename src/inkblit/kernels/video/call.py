@@ -22,7 +22,7 @@ class Array:
     """An array that a call was given, as traced values."""
 
     def __init__(self, call: "Call", given: Operand, is_contiguous: bool) -> None:
-        self.is_contiguous = is_contiguous
+        self.is_contiguous, self.dtype = is_contiguous, given.dtype
         self.size = given.element.width // 8
         self.start = call.traced(given.start, 0, 1 << 57)
         self.shape = [call.traced(length, 0, 1 << 48) for length in given.shape]

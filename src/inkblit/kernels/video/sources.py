@@ -81,6 +81,8 @@ class TilemapCall:
         if not call.has("column_scroll"):
             return 0
         scroll = call.array("column_scroll", (1, 4))
+        if not scroll.dtype.signed:
+            raise TypeError(f"column_scroll must be int32, not {scroll.dtype}")
         call.require(scroll.shape[0] == width, "column_scroll must have an int32 for each column of dst")
         return scroll.start
 

@@ -157,7 +157,7 @@ class Source(NamedTuple):
 
 def some_memory(rng, chosen, hold):
     size = LAYOUTS[chosen.layout][1]
-    return hold(rng.integers(256, size=pick(rng, [1, 30, 60, 700]) * size + pick(rng, [0, 5]), dtype=np.uint8))
+    return hold(rng.integers(256, size=pick(rng, [1, 30, 60, 700, 700, 700]) * size + pick(rng, [0, 5]), dtype=np.uint8))
 
 
 def stored(chosen, words, hold):
@@ -223,7 +223,7 @@ def some_texture(rng, chosen, _, hold):
 
 def through_matrix(rng, source, size):
     matrix, wrap = (
-        rng.integers(-400, 400, (2, 3)) * [pick(rng, [0, 1, 1, 40]), 1, 10],
+        rng.integers(-400, 400, (2, 3)) * [pick(rng, [0, 1, 1, 1, 40]), 1, 4] + [0, 0, 1000],
         source.arguments.get("wrap", False),
     )
 
@@ -276,10 +276,10 @@ def draw_embedded(chosen, pixels, source, palette, key=None, write_priority=None
 
 
 def some_options(rng, chosen, size, source, hold):
-    options = {"palette_offset": pick(rng, [0, 0, 3, 16, 65535])} | ({"key": 0} if "key" in chosen else {})
+    options = {"palette_offset": pick(rng, [0] * 6 + [3, 3, 16, 65535])} | ({"key": 0} if "key" in chosen else {})
     if chosen.kind != "map" or not chosen.is_embedded:
         position = (
-            int(rng.integers(-side, room + 1)) // pick(rng, [1, 3])
+            int(rng.integers(-side, room + 1)) // pick(rng, [1, 3, 9, 30])
             for side, room in zip(source.size, size, strict=True)
         )
         options |= {"position": tuple(position), "flip_x": rng.random() < 0.3, "flip_y": rng.random() < 0.3}
@@ -294,16 +294,17 @@ def some_options(rng, chosen, size, source, hold):
 
 
 def check_draw(number, settings=20, hold=np.copy):
-    """`hold` gives each array its memory."""
+    """`hold` gives each array its memory. Returns whether any pixel changed."""
     rng, chosen = np.random.default_rng([6, number]), setting(number % settings)
     (format, palette_format, mode, _), size = chosen.mode, some_size(rng)
     size = (size[0], 1) if chosen.way == "line" else size
     source = {"map": some_map, "sprite": some_sprite, "texture": some_texture}[chosen.kind](rng, chosen, size, hold)
     source = through_matrix(rng, source, size) if "matrix" in chosen else source
     source = in_blocks(rng, source) if "mosaic" in chosen else source
-    palette = reference.noise(rng, pick(rng, [3, 20, 256, 300]), palette_format)
+    palette = reference.noise(rng, pick(rng, [3, 20, 256, 256, 300, 300]), palette_format)
     options, pixels = some_options(rng, chosen, size, source, hold), hold(reference.noise(rng, size[::-1], format))
 
+    before = pixels.copy()
     expected, plain = pixels.copy(), {name: np.copy(x) if np.ndim(x) == 2 else x for name, x in options.items()}
     draw_plainly(ib.Surface(expected, format), source, palette, chosen, **plain)
     if chosen.is_embedded:
@@ -320,3 +321,4 @@ def check_draw(number, settings=20, hold=np.copy):
     story = f"video draw {number} of {settings} settings: {chosen}"
     assert np.array_equal(pixels, expected), story
     assert np.array_equal(options.get("priority_plane"), plain.get("priority_plane")), story
+    return not np.array_equal(pixels, before)
