@@ -66,9 +66,11 @@ def draw_run(lines, top, n, vram, colors, registers):
     if not (bits(now[DISPCNT], 8 + n) and (is_text or is_affine)):
         return 0
     tiles, entries = vram[0x4000 * bits(control, 2, 2) : SPRITE_TILES], vram[0x800 * bits(control, 8, 5) :]
-    size, lines[:] = bits(control, 14, 2), MARK
+    size = bits(control, 14, 2)
+    lines[:] = MARK
     if is_text:
-        cells, scroll = (32 << (size & 1), 32 << (size >> 1)), (now[BGOFS + 2 * n], now[BGOFS + 2 * n + 1] + top)
+        cells = 32 << (size & 1), 32 << (size >> 1)
+        scroll = now[BGOFS + 2 * n], now[BGOFS + 2 * n + 1] + top
         if bits(control, 7):
             draw_text8(lines, tiles, colors, entries.view(np.uint16), cells, scroll)
         else:
@@ -98,26 +100,23 @@ def draw_layer(layer, n, vram, colors, registers):
     depths, top = np.empty(HEIGHT, np.uint8), 0
     for y in range(1, HEIGHT + 1):
         if y == HEIGHT or settings(registers, y, n) != settings(registers, top, n):
-            depths[top:y], top = draw_run(layer[top:y], top, n, vram, colors, registers), y
+            depths[top:y] = draw_run(layer[top:y], top, n, vram, colors, registers)
+            top = y
     return depths
 
 
 @njit(inline="always")
-def sprite_matrix(oam, number, size, box):
+def sprite_matrix(parameters, size, box):
     """From the box's pixels to the sprite's. The console's own turns about the centres of both."""
-    a, b, c, d = (
-        signed(oam[16 * number + 3], 16),
-        signed(oam[16 * number + 7], 16),
-        signed(oam[16 * number + 11], 16),
-        signed(oam[16 * number + 15], 16),
-    )
+    a, b, c, d = parameters
     x, y = box[0] // 2, box[1] // 2
     return (a, b, 128 * size[0] - a * x - b * y), (c, d, 128 * size[1] - c * x - d * y)
 
 
 @njit(inline="always")
-def draw_sprite(dst, depths, level, tiles, colors, oam, i, is_1d):
-    first, second, third = oam[4 * i], oam[4 * i + 1], oam[4 * i + 2]
+def draw_sprite(dst, depths, tiles, colors, oam, i, is_1d):
+    first, second, third = oam[4 * i : 4 * i + 3]
+    level = depth(bits(third, 10, 2), -1)
     is_8bpp, top = bits(first, 13), bits(first, 0, 8)
     at = signed(second, 9), top - 256 * (top >= HEIGHT)
     width, height = SPRITE_SIZES[bits(first, 14, 2), bits(second, 14, 2)]
@@ -125,7 +124,7 @@ def draw_sprite(dst, depths, level, tiles, colors, oam, i, is_1d):
     tiles, colors = tiles[32 * bits(third, 0, 10) :], colors[0 if is_8bpp else 16 * bits(third, 12, 4) :]
     if bits(first, 8):
         box = width << bits(first, 9), height << bits(first, 9)
-        matrix = sprite_matrix(oam, bits(second, 9, 5), size, box)
+        matrix = sprite_matrix(oam.view(np.int16)[16 * bits(second, 9, 5) + 3 :: 4][:4], size, box)
         if is_8bpp:
             draw_sprite8(dst, tiles, colors, at, size, columns, depths, level, matrix=matrix, box=box)
         else:
@@ -144,12 +143,10 @@ def draw_sprites(layer, unseen, vram, colors, oam, control):
     depths, window = np.zeros((HEIGHT, WIDTH), np.uint8), np.zeros((HEIGHT, WIDTH), np.uint8)
     tiles, marked = vram[SPRITE_TILES:], colors | np.uint16(MARK)
     for i in range(127 if bits(control, 12) else -1, -1, -1):  # among equals, the last one drawn stays
-        kind, level = bits(oam[4 * i], 10, 2), depth(bits(oam[4 * i + 2], 10, 2), -1)
-        if bits(oam[4 * i], 14, 2) < len(SPRITE_SIZES):
-            dst, plane = (unseen, window) if kind == WINDOW else (layer, depths)
-            draw_sprite(
-                dst, plane, level, tiles, marked if kind == SEMI_TRANSPARENT else colors, oam, i, bits(control, 6)
-            )
+        kind, shape = bits(oam[4 * i], 10, 2), bits(oam[4 * i], 14, 2)
+        dst, plane = (unseen, window) if kind == WINDOW else (layer, depths)
+        if shape < len(SPRITE_SIZES):
+            draw_sprite(dst, plane, tiles, marked if kind == SEMI_TRANSPARENT else colors, oam, i, bits(control, 6))
     return depths, window
 
 
@@ -163,9 +160,8 @@ def compose(layers, backdrop, edges0, edges1, sprite_window, inside, outside, co
     effect = where(top.is_in(control) & (shown & EFFECTS != 0), control >> 6 & 3, 0)
     blends = under.is_in(control >> 8) & ((effect == ALPHA) | (top.color >= MARK))
     alpha = layers.blend("gba.alpha", under.color, top.color, eva=weights & 31, evb=weights >> 8 & 31)
-    lighter, darker = (
-        layers.blend(mode, top.color, top.color, evy=evy & 31) for mode in ("gba.brighten", "gba.darken")
-    )
+    lighter = layers.blend("gba.brighten", 0, top.color, evy=evy & 31)
+    darker = layers.blend("gba.darken", 0, top.color, evy=evy & 31)
     return where(blends, alpha, where(effect == BRIGHTEN, lighter, where(effect == DARKEN, darker, top.color))) & ~MARK
 
 
@@ -186,6 +182,7 @@ def outer_sets(registers):
 
 @njit(cache=True)
 def render(vram, palette, oam, registers):
+    vram, oam = np.ascontiguousarray(vram), np.ascontiguousarray(oam)
     frame, layers = np.empty((HEIGHT, WIDTH), np.uint16), np.empty((5, HEIGHT, WIDTH), np.uint16)
     colors = palette & np.uint16(MARK - 1)
     sprite_depths, sprite_window = draw_sprites(layers[4], frame, vram, colors[256:], oam, registers[0, DISPCNT])

@@ -19,7 +19,7 @@ from inkblit.kernels.schedule import threads
 from inkblit.options import REQUIRED
 from tests import draws, guarded, posed_draws, scenes
 
-PART = 2000
+PART, VIDEO_SETTINGS = 2000, 500
 
 
 def check_draws(settings, numbers):
@@ -38,6 +38,10 @@ def check_bounds(number):
     return guarded.check_bounds(mode, rng.choice(formats), rng.choice(formats))
 
 
+def check_video(setting):
+    return guarded.check_video_bounds(range(setting, 200 * VIDEO_SETTINGS, VIDEO_SETTINGS), VIDEO_SETTINGS)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     for name, default in {"first": 0, "draws": 1_000_000, "settings": 400}.items():
@@ -51,6 +55,9 @@ def main():
         modes = range(given.draws // 50_000)
         done = sum(track(pool.map(check_bounds, modes), "Bounds", len(modes)))
         print(f"{done:,} draws stayed between unreadable pages")
+        settings = range(min(given.draws // 2000, VIDEO_SETTINGS))
+        done = sum(track(pool.map(check_video, settings), "Video memory", len(settings)))
+        print(f"{done:,} draws from video memory equal the reference, between unreadable pages")
 
 
 if __name__ == "__main__":

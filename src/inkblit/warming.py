@@ -11,7 +11,7 @@ from typing import Any, Unpack
 from inkblit import affine, arrays, surface  # noqa: F401  # these import all the routines that are `SHARED`
 from inkblit.drawing import shortcuts
 from inkblit.drawing.arguments import BlitOptions, Progress
-from inkblit.drawing.pipelines import shared
+from inkblit.drawing.pipelines import Route, painter_for, shared
 from inkblit.drawing.raster import copier, kind_of
 from inkblit.drawing.views import FILTER, filtered
 from inkblit.engines import conversion, modes_like
@@ -20,6 +20,7 @@ from inkblit.formula.recipe import VARYING, Recipe, settle
 from inkblit.jit.compiling import SHARED, Compiled
 from inkblit.kernels.blend.rows import kernel_for
 from inkblit.kernels.blocks.gate import marking_gate
+from inkblit.kernels.blocks.painting import painting
 from inkblit.kernels.fetch.affine import Affine, Edge
 from inkblit.kernels.fetch.loading import Palette, Solid, Words
 from inkblit.kernels.fetch.loop import fetcher
@@ -30,12 +31,14 @@ from inkblit.kernels.fetch.smoothing import Smoothed
 from inkblit.kernels.fetch.stage import Stage
 from inkblit.kernels.fetch.tiles import Sheet, Tiled
 from inkblit.kernels.schedule.threads import POOL
+from inkblit.layouts import ENTRIES
 from inkblit.mode import Mode
 from inkblit.options import REQUIRED, Number, Pair
 from inkblit.tilemap import CELL
 
 Step = Callable[[], Compiled]
-_CELLS = Cells(step=CELL.itemsize)
+_CELLS = Cells(step=CELL.itemsize), Cells(ENTRIES["tiled"], step=4)
+_SHEETS = Sheet(True, True, smallest=True), Sheet(True, True), Sheet(False, True), Sheet(False, False)
 
 
 def warm(
@@ -66,6 +69,9 @@ def warm(
     recipes += _conversions(screens, sources)
     steps: list[Step] = [partial(_kernel, recipe) for recipe in dict.fromkeys(recipes)]
     steps += _routines({*sources, *screens})
+    for mode, screen, (format, pixels) in product(chosen, screens, _pictures(set(sources))):
+        with suppress(ValueError):  # a mode that needs numbers has none
+            steps += _painters(settle(mode, screen, format, dict(options))[0], pixels)
     for step in progress(steps) if progress else steps:
         step().load()
     POOL.start()
@@ -109,20 +115,37 @@ def _conversions(screens: list[Format], sources: list[Format]) -> Iterator[Recip
             yield shared(settle(conversion.FILL, screen, source, {"color": VARYING}, covered)[0])
 
 
+def _pictures(formats: set[Format]) -> list[tuple[Format, Stage]]:
+    packed = [(format, Words(format.bits // 8, format.bits // 8)) for format in formats]
+    return [*packed, (ARGB8888, Palette(Words(1, 1)))]
+
+
+def _affine_views(format: Format, pixels: Stage) -> Iterator[Stage]:
+    crossed = [
+        Tiled(pixels, Sheet(shifts, False), cells, per_line=False) for shifts in (True, False) for cells in _CELLS
+    ]
+    for inner, name in product([pixels, *crossed], FILTER.values):
+        kind, filter = filtered(kind_of(format, inner), name)
+        yield from (Affine(kind.stage, edge, filter) for edge in (Edge if inner is pixels else [Edge.CLEAR]))
+
+
+def _painters(recipe: Recipe, pixels: Stage) -> Iterator[Step]:
+    target = Words(recipe.format.bits // 8, recipe.format.bits // 8)
+    tiled = (Tiled(pixels, sheet, cells) for cells in _CELLS for sheet in _SHEETS)
+    for stage in (*tiled, *_affine_views(recipe.src_format, pixels)):
+        if painter := painter_for(Route(recipe, stage, target, shortcuts.enabled)):
+            yield partial(painting, painter)
+
+
 def _routines(formats: set[Format]) -> Iterator[Step]:
     """Those that do not depend on the mode."""
     stages: list[Stage] = [Solid(), Words(3, 3), *(Words(size, step) for size in (1, 4) for step in (0, None))]
     stages += Smoothed(False, True), Smoothed(False, False), Smoothed(True, False)
     turned: list[Stage] = []
-    packed = [(format, Words(format.bits // 8, format.bits // 8)) for format in formats]
-    for format, pixels in [*packed, (ARGB8888, Palette(Words(1, 1)))]:
-        tiled = [Tiled(pixels, Sheet(*shape), _CELLS) for shape in ((True, True), (False, True), (False, False))]
-        stages += pixels, *tiled, Picked(pixels, True), Picked(pixels, False)
-        crossed = [Tiled(pixels, Sheet(by_shifts, False), _CELLS, per_line=False) for by_shifts in (True, False)]
-        for inner, name in product([pixels, *crossed], FILTER.values):
-            kind, filter = filtered(kind_of(format, inner), name)
-            stages += [Affine(kind.stage, edge, filter) for edge in (Edge if inner is pixels else [Edge.CLEAR])]
-        for inner, name in product([pixels, tiled[0]], FILTER.values):
+    for format, pixels in _pictures(formats):
+        tiled = [Tiled(pixels, sheet, cells) for cells in _CELLS for sheet in _SHEETS]
+        stages += pixels, *tiled, Picked(pixels, True), Picked(pixels, False), *_affine_views(format, pixels)
+        for inner, name in product([pixels, *tiled[:2]], FILTER.values):
             kind, filter = filtered(kind_of(format, inner), name)
             turned.append(Turned(kind.stage, filter))
     yield from (partial(copier, stage) for stage in dict.fromkeys(stages))

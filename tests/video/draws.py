@@ -157,7 +157,9 @@ class Source(NamedTuple):
 
 def some_memory(rng, chosen, hold):
     size = LAYOUTS[chosen.layout][1]
-    return hold(rng.integers(256, size=pick(rng, [1, 30, 60, 700, 700, 700]) * size + pick(rng, [0, 5]), dtype=np.uint8))
+    return hold(
+        rng.integers(256, size=pick(rng, [1, 30, 60, 700, 700, 700]) * size + pick(rng, [0, 5]), dtype=np.uint8)
+    )
 
 
 def stored(chosen, words, hold):

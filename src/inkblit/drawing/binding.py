@@ -97,10 +97,16 @@ def _check_written(planes: Collection[_Bound], sources: Iterable[Raster]) -> Non
     arrays: dict[object, Pixels] = {identity(plane.array)[:3]: plane.array for plane in planes}
     written = {identity(plane.array)[:3] for plane in planes if plane.written}
     arrays |= {id(array): array for source in sources for array in source.arrays}
+    message = "priority_plane is being written, but a source or another plane reads it: use a copy"
+    if len(written) == 1:  # the usual case needs no sorting
+        plane = arrays.pop(*written)
+        if any(overlap(plane, other) for other in arrays.values()):
+            raise ValueError(message)
+        return
     open_arrays: list[tuple[int, bool, Pixels]] = []  # in the order of their addresses, only neighbours can meet
     for key, values in sorted(arrays.items(), key=lambda each: byte_bounds(each[1])):
         start, end = byte_bounds(values)
         open_arrays = [other for other in open_arrays if other[0] > start]
         if any((is_written or key in written) and overlap(other, values) for _, is_written, other in open_arrays):
-            raise ValueError("priority_plane is being written, but a source or another plane reads it: use a copy")
+            raise ValueError(message)
         open_arrays.append((end, key in written, values))

@@ -4,7 +4,7 @@ import functools
 from dataclasses import replace
 from typing import NamedTuple
 
-from inkblit.drawing.raster import copier, lies_in_rows, placed, suits_kernels
+from inkblit.drawing.raster import copier, lies_in_rows, suits_kernels
 from inkblit.formula.recipe import Recipe
 from inkblit.kernels.blend.rows import kernel_for
 from inkblit.kernels.blocks.gate import gate, marking_gate
@@ -15,11 +15,14 @@ from inkblit.kernels.blocks.staging import draw_in_blocks
 from inkblit.kernels.fetch.filters import Filter
 from inkblit.kernels.fetch.loading import Words
 from inkblit.kernels.fetch.loop import fetcher
-from inkblit.kernels.fetch.placing import Turned
+from inkblit.kernels.fetch.placing import Placed, Turned
 from inkblit.kernels.fetch.stage import LANES, Stage
 from inkblit.kernels.records import Pipeline
 from inkblit.lanes.records import lasting
 from inkblit.options import REQUIRED, TINT, Number, Pair
+
+_COSTLY = 16
+"""From this effort on, as with the linear filter, a second pass over the pixels hardly shows."""
 
 
 class Route(NamedTuple):
@@ -68,7 +71,7 @@ def pipeline_for(route: Route) -> int:
     """The address of its `Pipeline`."""
     if route.overlaps:
         return lasting(_overlapping(route))
-    if painter := _painter(route):
+    if painter := painter_for(route):
         return lasting(Pipeline(0, route.source.traits.effort, painting(painter).address))
     program = kernel_for(shared(route.recipe), route.shortcuts).program
     if route.invisible == "key" or (route.invisible == "alpha" and program.skips_clear):
@@ -78,14 +81,18 @@ def pipeline_for(route: Route) -> int:
     return lasting(_stages(route, program.skips_clear))
 
 
-def _painter(route: Route) -> Painter | None:
-    """The shortcut for tiles and views that are little more than copied, and that could not be fetched in place."""
-    recipe, stage = route.recipe, route.source
-    suits = route.shortcuts and stage.traits.overruns and lies_in_rows(route.target)
-    if not suits or route.filter or recipe.planes or recipe.slots or recipe.mode.overwrites or not is_cheap(recipe):
+def painter_for(route: Route) -> Painter | None:
+    """The shortcut for tiles and views that are little more than copied, and that could not be fetched in place.
+
+    Each is a routine of its own. So that `warm` can make them all, only a console's memory has any but the plainest.
+    """
+    recipe, traits = route.recipe, route.source.traits
+    suits = route.shortcuts and traits.overruns and traits.effort < _COSTLY and lies_in_rows(route.target)
+    is_plain = not (route.filter or recipe.slots or recipe.mode.overwrites)
+    if not (suits and is_plain and (traits.decodes or not (route.gates or route.fetches)) and is_cheap(recipe)):
         return None
     masked, layered = "mask" in route.gates, "priority_plane" in route.gates
-    return Painter(placed(stage, route.fetches), recipe, masked, layered, route.marks)
+    return Painter(Placed(route.source, mirrors=route.fetches), recipe, masked, layered, route.marks)
 
 
 def _overlapping(route: Route) -> Pipeline:
@@ -124,7 +131,7 @@ def _stages(route: Route, skips_clear: bool, whole: bool = False) -> Pipeline:
         hides = in_rows and hideable and (program.skips_clear or not alpha) and program.hides
         return pipeline._replace(hides=hides, alpha=alpha)
     if fetches:
-        fetch = fetcher(turned) if turned else copier(route.source, route.fetches)
+        fetch = fetcher(turned) if turned else copier(route.source)
         in_place = program.copies and lies_in_rows(route.target) and not (traits.overruns or whole)
         pipeline = pipeline._replace(
             fetch=fetch.address, size=traits.size, slack=LANES * traits.overruns, holes=holes, copies=in_place

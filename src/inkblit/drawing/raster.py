@@ -155,16 +155,11 @@ def suits_kernels(stage: Stage) -> bool:
     return isinstance(stage, Words) and stage.step == stage.size
 
 
-def placed(stage: Stage, mirrors: bool) -> Placed:
-    """Only tiles gain enough to have separate code for when they are not mirrored."""
-    return Placed(stage, mirrors or not stage.traits.in_tiles)
-
-
-def copier(stage: Stage, mirrors: bool = True) -> Routine:
+def copier(stage: Stage) -> Routine:
     """The fetcher for a stage that is moved by whole pixels."""
     if shortcuts.enabled and stage in (Words(2, None), Words(4, None)):
         return transposer(stage.traits.size)
-    return smoother(stage) if isinstance(stage, Smoothed) else fetcher(placed(stage, mirrors))
+    return smoother(stage) if isinstance(stage, Smoothed) else fetcher(Placed(stage))
 
 
 def in_rows(image: Image, words: Words, written: bool = False) -> Image:

@@ -43,7 +43,7 @@ ARGUMENTS = (
     "levels_pitch",
 )
 """A plane's address is that of the box's corner."""
-_CHEAP = 60
+_CHEAP = 24
 """Operations on a vector."""
 _BLOCK_SIDE = int(BLOCK**0.5)
 
@@ -125,7 +125,7 @@ class Painter:
 def is_cheap(recipe: Recipe) -> bool:
     """Whether a `Painter` beats a block and a kernel, which has shortcuts and narrower lanes."""
     traced = Program(recipe)
-    replaces = traced.copies or (traced.hides and not recipe.src_format.alpha)
+    replaces = traced.copies or (traced.hides and not traced.skips_clear)
     return replaces and Case({}, _color(recipe, program.inputs(recipe)), 32).cost <= _CHEAP
 
 

@@ -32,7 +32,7 @@ class Patterns(Stage):
     """Tiles side by side, from `Point.tile` on. A vector is one whole row of a tile."""
 
     layout: TileLayout
-    traits = Traits(1, holes=True, overruns=True, in_tiles=True, columns=256)
+    traits = Traits(1, holes=True, overruns=True, in_tiles=True, decodes=True, columns=256)
 
     def sample(self, image: Int, point: Point) -> Sample:
         layout, tile_set = self.layout, fields(TileSet, image + _DETAILS)
@@ -95,7 +95,7 @@ class Texels(Stage):
     """A page of indices of `bits` each, lowest first in their words. It repeats every `PAGE_SIDE`."""
 
     bits: int
-    traits = Traits(1, overruns=True)
+    traits = Traits(1, overruns=True, decodes=True)
 
     def sample(self, image: Int, point: Point) -> Sample:
         memory, page = fields(Image, image), fields(Page, image + _DETAILS)

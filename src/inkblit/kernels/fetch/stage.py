@@ -91,6 +91,8 @@ class Traits(NamedTuple):
     """Whether it may be asked for a last, whole vector that reaches past the image."""
     in_tiles: bool = False
     """Whether it is read in strips of whole tiles, which cost little more than a copy."""
+    decodes: bool = False
+    """Whether it reads a console's memory."""
     lifts: bool = False
     """Whether its pixels have priorities of their own."""
     flat: bool = False

@@ -125,7 +125,7 @@ class Tiled(Stage):
     @property
     def traits(self) -> Traits:
         traits, lifts = self.tiles.traits, bool(self.cells.entries and self.cells.entries.priority)
-        traits = traits._replace(holes=True, overruns=True, lifts=lifts, effort=traits.effort + 2, columns=256)
+        traits = traits._replace(holes=True, overruns=True, lifts=lifts, effort=traits.effort + 2, columns=128)
         return traits._replace(in_tiles=self.cut.wide and not self.per_column)
 
     def sample(self, image: Int, point: Point) -> Sample:
