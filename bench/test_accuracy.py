@@ -9,7 +9,7 @@ import pytest
 
 import inkblit as ib
 from bench.test_processes import python
-from inkblit.accuracy.inputs import sweep
+from inkblit.accuracy.sweeps import sweep
 from inkblit.accuracy.yardstick import yardstick
 from inkblit.cli.demo_options import required_options
 from inkblit.engines import find_mode

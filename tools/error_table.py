@@ -10,7 +10,7 @@ from pathlib import Path
 from rich.progress import track
 
 import inkblit as ib
-from inkblit.accuracy.measuring import percent
+from inkblit.accuracy.words import percent
 from inkblit.cli.demo_options import required_options, spelled
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
@@ -21,11 +21,12 @@ INTRODUCTION = """\
 `python tools/run.py python tools/error_table.py` writes this page from `accuracy.measure`, whose
 [guide](accuracy.md#measure) defines the columns. Options are at their defaults, and a required one has the value
 shown. Pixels are `argb8888`, or `bgr555` for the consoles, where one step is 8.2 levels. Errors, bias and drift
-are in levels. Drift is sampled, and so are the rows marked *sampled*; the rest covers every input of a channel.
+are in levels. The last three columns are sampled, and so are the rows marked *sampled*; the rest covers every input of
+a channel on an opaque destination. The last two are the largest errors of alpha, and of colour on a translucent one.
 """
 HEADER = """\
-| Mode | Max error | Bias | Not nearest | Alpha 0 | Alpha 255 | Neutral | Drift |
-|---|--:|--:|--:|---|---|---|--:|"""
+| Mode | Max error | Bias | Not nearest | Alpha 0 | Alpha 255 | Neutral | Drift | Result alpha | Translucent |
+|---|--:|--:|--:|---|---|---|--:|--:|--:|"""
 VERDICTS = {True: "exact", False: "off", None: ""}
 
 
@@ -41,6 +42,7 @@ def row(mode: ib.Mode) -> str:
         VERDICTS[report.exact_at_alpha_255],
         f"{report.neutral}: {VERDICTS[report.neutral_exact]}" if report.neutral else "",
         f"{report.drift:.1f}",
+        *("" if error is None else f"{error:.1f}" for error in (report.alpha_error, report.translucent_error)),
     ]
     return f"| {' | '.join(cells)} |"
 

@@ -10,7 +10,7 @@ import pytest
 
 import inkblit as ib
 from inkblit import accuracy
-from inkblit.accuracy.inputs import Slab, opaque, solid, source
+from inkblit.accuracy.layers import Slab, opaque, solid, source
 from inkblit.accuracy.words import value
 from inkblit.accuracy.yardstick import yardstick
 from inkblit.cli.demo_options import required_options
@@ -48,7 +48,7 @@ def test_the_figures_equal_those_of_rational_arithmetic():
     [
         ("exact.multiply", {}),
         ("exact.hard_light", {"src_format": "pargb8888"}),
-        ("exact.screen", {"format": "rgb565"}),
+        ("exact.screen", {"format": "rgb565", "src_format": "argb8888"}),
         ("exact.over", {"format": "argb4444", "src_format": "argb4444"}),
         ("sphere.blend_colors", {}),
         ("psx.average", {}),
@@ -59,7 +59,9 @@ def test_neither_ties_nor_float_error_count_as_wrong(mode, formats):
 
 
 def test_a_16_bit_screen_loses_half_a_step():
-    assert accuracy.measure("exact.over", format="rgb565").max_error == pytest.approx(255 / 31 / 2, abs=0.001)
+    assert accuracy.measure("exact.over", format="rgb565", src_format="argb8888").max_error == pytest.approx(
+        255 / 31 / 2, abs=0.001
+    )
 
 
 def test_ends_neutral_colour_and_drift():

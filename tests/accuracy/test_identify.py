@@ -36,9 +36,11 @@ def test_it_finds_the_mode_and_its_options(mode, options, dtype):
     matches = accuracy.identify(dst, src, result)
     assert matches.fits
     assert (mode, options) in found(matches)
-    assert [match.matching for match in matches] == sorted((match.matching for match in matches), reverse=True)
+    assert [match.mean_difference for match in matches] == sorted(match.mean_difference for match in matches)
     for match in matches[0], matches[-1]:
-        assert np.mean(ib.blend(dst, src, match.mode, **match.options) == result) == match.matching
+        drawn = ib.blend(dst, src, match.mode, **match.options)
+        scored = (src >> 24 != 0) | (dtype == np.uint16) | (result != dst) | (drawn != dst)
+        assert np.mean((drawn == result)[scored]) == match.matching
 
 
 def test_it_fits_a_playstation_vertex_colour():
@@ -58,7 +60,11 @@ def test_nothing_fits():
     result = ib.blend(DST, SRC, "pixman.screen")
     result[:3] = 0x12345678
     matches = accuracy.identify(DST, SRC, result, modes="p*")
-    assert (matches.fits, matches[0].mode, matches[0].matching) == (False, "pixman.screen", 0.95)
+    assert (matches.fits, matches[0].mode, matches[0].matching) == (
+        False,
+        "pixman.screen",
+        pytest.approx(0.95, abs=0.001),
+    )
 
 
 def test_a_small_sprite_on_a_large_screen():
@@ -113,13 +119,17 @@ def test_the_probe_tells_modes_apart_as_well_as_a_larger_sample():
 @pytest.mark.parametrize(
     ("pictures", "options", "message"),
     [
-        ((DST, SRC[1:], DST), {}, "shapes must match"),
+        ((DST, SRC, DST[1:]), {}, "shapes must match"),
+        ((DST, SRC, DST), {}, "dst and result are the same"),
+        ((DST, SRC[1:], DST), {}, "cannot be found"),
+        ((DST, SRC, SRC), {"position": (80, 0)}, "lies outside"),
+        ((DST, SRC, SRC), {"position": "centre"}, r"must be \(x, y\) or 'find'"),
         ((DST[:0],) * 3, {}, "no pixels"),
         ((DST, SRC, DST.astype(float)), {}, "result has dtype float64"),
         ((DST, np.zeros((60, 80, 4), np.uint8), DST), {}, r"src must be .* Surface\.from_array"),
         ((DST, SRC, DST), {"modes": "exact.ovre"}, r"exact\.over"),
         ((DST, SRC, DST), {"gamma": 2}, "none of the modes takes 'gamma'"),
-        ((DST, SRC, DST), {"opacity": 256}, r"0\.\.255"),
+        ((DST, SRC, SRC), {"opacity": 256}, r"0\.\.255"),
     ],
 )
 def test_what_it_refuses(pictures, options, message):

@@ -75,3 +75,29 @@ def test_plots_take_matplotlibs_types_and_a_file_each():
     Path("map.svg").chmod(0o444)
     assert "cannot write map.svg" in run("measure snes.add --histogram map.svg", 1)
     assert [file.read_text() for file in Path().iterdir()] == [old]
+
+
+def test_limits_on_alpha_and_on_translucent_destinations():
+    Path("mine.py").write_text(
+        "import inkblit\ndef clears(dst, src):\n    return inkblit.blend(dst, src, format='argb4444') & 0xFFF\n"
+    )
+    clears = "measure mine.py:clears --ideal exact.over --format argb4444"
+    assert "the error of alpha, 255, is above --max-error" in run(f"{clears} --max-error 9", 3)
+    run(f"{clears} --max-error 9 --max-alpha-error 255 --max-translucent-error 9")
+    assert "does not stay opaque." in run(f"{clears} --keep-opaque", 3)
+    assert "above --max-translucent-error" in run(f"{clears} --max-translucent-error 1", 3)
+    assert "has no alpha" in run("measure snes.add --max-alpha-error 1", 1)
+
+
+def test_sweeps_and_a_position():
+    assert "--src-format argb8888" in run("export exact.over --format rgb565 -o over.h", 1)
+    assert run("measure snes.brightness --option level=2..5 --max-bias 0 --json", 3)["inputs"] == 4 * 1024
+    run("probe")
+    back, front = Image.open("probe_dst.png").convert("RGBA"), Image.open("probe_src.png").crop((0, 99, 40, 140))
+    back.alpha_composite(front, (70, 30))
+    back.save("result.png"), front.save("sprite.png")
+    for position in ("", "--position 70,30"):
+        assert run(f"identify probe_dst.png sprite.png result.png -m pillow.* {position} --json")["position"] == [
+            70,
+            30,
+        ]

@@ -52,6 +52,6 @@ def check_shapes(**frames: Frame) -> None:
     shapes = {role: each.pixels.shape for role, each in frames.items()}
     if len(set(shapes.values())) > 1:
         listed = ", ".join(f"{role} {shape}" for role, shape in shapes.items())
-        raise ValueError(f"the shapes must match, but they are {listed}: crop them to where the source landed")
+        raise ValueError(f"the shapes must match, but they are {listed}")
     if not all(each.pixels.size for each in frames.values()):
         raise ValueError("there are no pixels")

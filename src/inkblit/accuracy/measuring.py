@@ -1,92 +1,23 @@
 """`measure`: how far a blend is from its real-number ideal."""
 
-import math
-from dataclasses import dataclass
-from typing import NamedTuple, Unpack
+from typing import Unpack
 
 import numpy as np
 
 from inkblit.accuracy import traits
-from inkblit.accuracy.inputs import Slab, sweep
-from inkblit.accuracy.subject import Function, tracked
-from inkblit.accuracy.tally import HALF, tally
-from inkblit.accuracy.words import COLORS, value
+from inkblit.accuracy.arguments import SweptOptions
+from inkblit.accuracy.compositing import Rule, rule_for, translucent
+from inkblit.accuracy.errors import Errors, largest, tidy
+from inkblit.accuracy.report import Bias, Report
+from inkblit.accuracy.routines import Function
+from inkblit.accuracy.sweeps import Sweep
+from inkblit.accuracy.words import COLORS
 from inkblit.accuracy.yardstick import Yardstick, yardstick
-from inkblit.drawing.arguments import ModeOptions, Progress
-from inkblit.formats import Format
+from inkblit.drawing.arguments import Progress
+from inkblit.formats import Field, Format
 from inkblit.mode import IdealLike, Mode
 
-
-class Worst(NamedTuple):
-    """An input with the largest error. Each value is in its own field's range."""
-
-    channel: str
-    dst: int
-    src: int
-    alpha: int | None
-    result: int
-    ideal: float
-    dst_pixel: int
-    src_pixel: int
-
-    def __str__(self) -> str:
-        alpha = "" if self.alpha is None else f", a={self.alpha}"
-        return f"{self.channel} d={self.dst}, s={self.src}{alpha} gives {self.result} for {self.ideal:.3f}"
-
-
-@dataclass(frozen=True)
-class Report:
-    """From `measure`. A level is 1/255 of white in every format. A step is one value of the destination's field."""
-
-    subject: str
-    covers: str
-    exhaustive: bool
-    inputs: int
-    """How many inputs of one channel were tried, without those whose ideal is undefined."""
-    max_error: float
-    """In levels."""
-    bias: float
-    """The mean error in levels, with its sign."""
-    wrong_share: float
-    """The share of results that are not the nearest value."""
-    max_steps: int
-    """The furthest that a result is from the nearest value."""
-    worst: Worst
-    """An input with the largest error."""
-    exact_at_alpha_0: bool | None
-    """Whether a clear source always gives the nearest value."""
-    exact_at_alpha_255: bool | None
-    """Whether a solid source does."""
-    neutral: str | None
-    """The colour that ideally changes nothing."""
-    neutral_exact: bool | None
-    """Whether it does change nothing."""
-    drift: float
-    """The largest error in levels when one source is blended again and again."""
-
-    def __str__(self) -> str:
-        def verdict(exact: bool | None) -> str:
-            return "does not apply" if exact is None else "exact" if exact else "not exact"
-
-        rows = {
-            "inputs": f"{self.inputs:,}: {self.covers}",
-            "max error": f"{self.max_error:.3f} levels",
-            "bias": f"{round(self.bias, 3) + 0:+.3f} levels",
-            "not nearest": f"{percent(self.wrong_share)}, by at most {self.max_steps}" if self.max_steps else "never",
-            "worst input": self.worst,
-            "alpha 0": verdict(self.exact_at_alpha_0),
-            "alpha 255": verdict(self.exact_at_alpha_255),
-            "neutral": f"{self.neutral}, {verdict(self.neutral_exact)}" if self.neutral else "none",
-            "drift": f"{self.drift:.2f} levels {traits.DRIFT_COVERS}",
-        }
-        return "\n".join([self.subject, *(f"  {label:12} {text}" for label, text in rows.items())])
-
-
-def percent(share: float) -> str:
-    """It is 0% or 100% only if that is exactly so."""
-    if 0 < share < 0.0005:
-        return f"{np.format_float_positional(100 * share, 1, fractional=False)}%"
-    return "over 99.9%" if 0.9995 <= share < 1 else f"{share:.1%}"
+_PAIRS, _PLANES, _PAIRS_IN_A_SWEEP = 1 << 16, 2, 1 << 12
 
 
 def measure(
@@ -96,54 +27,71 @@ def measure(
     format: Format | str | None = None,
     src_format: Format | str | None = None,
     progress: Progress | None = None,
-    **options: Unpack[ModeOptions],
+    **options: Unpack[SweptOptions],
 ) -> Report:
-    """Compare a mode with its ideal on every destination, source and source alpha of a channel.
+    """Compare a mode with its ideal: on every destination, source and source alpha of a channel, and pair of alphas.
 
     `mode` may be a `function(dst, src)` as for `compare`. That needs an `ideal`: the mode whose ideal it aims
-    for, or `f(d, s, a)` on NumPy arrays of real numbers from 0 to 255. A mode's source is `argb8888` on any
-    screen but a console's, unless `src_format` says, so that `format` shows what a 16-bit screen loses.
+    for, or `f(d, s, a)` on NumPy arrays of real numbers from 0 to 255. An option that is `"all"` or a `range` is swept.
     """
     stick = yardstick(mode, ideal, format, src_format, dict(options))
-    inputs = sweep(stick.of)
-    count, wrong, total, max_steps, max_error, worst_at = 0, 0, 0.0, 0, -1.0, (0, 0)
-    for step in tracked(inputs.steps, progress):
-        slab = inputs.slab(step)
-        results = stick.of(*slab.words)
-        for channel in stick.channels:
-            field = stick.of.format.colors[channel]
-            sums, levels = tally(results, stick.ideals(slab, channel), field), 255 / ((1 << field.bits) - 1)
-            if math.isinf(sums.largest):
-                raise ValueError(f"the ideal must be finite, or NaN if undefined: {_worst(stick, slab, channel)}")
-            count, wrong, total = count + sums.inputs, wrong + sums.wrong, total + sums.total * levels
-            max_steps = max(max_steps, math.ceil(sums.largest - HALF))
-            if sums.inputs and sums.largest * levels > max_error:
-                max_error, worst_at = sums.largest * levels, (step, channel)
-    if not count:
+    inputs, rule = stick.sweep(), rule_for(stick)
+    colors, keeps_opaque = _on_opaque(stick, inputs, progress)
+    max_error, worst = largest(colors)
+    if max_error is None or worst is None:
         raise ValueError("the ideal is NaN for every input")
+    alpha, translucent_colors = _on_translucent(stick, rule) if rule else ([], [])
+    count, biases = sum(each.inputs for each in colors), [tidy(each.total / max(each.inputs, 1)) for each in colors]
+    pairs = "a sample of alphas and colours" if stick.of.swept else "every pair of alphas, with a sample of colours"
     return Report(
         str(stick.of),
-        inputs.description,
+        inputs.covers,
         inputs.exhaustive,
-        count // len(stick.channels),
-        round(max_error, 9) + 0,  # the digits beyond are float error
-        round(total / count, 9) + 0,
-        wrong / count,
-        max_steps,
-        _worst(stick, inputs.slab(worst_at[0]), worst_at[1]),
+        count // len(colors),
+        max_error,
+        tidy(sum(each.total for each in colors) / count),
+        Bias(*biases * (3 // len(biases))),
+        sum(each.wrong for each in colors) / count,
+        max(each.max_steps for each in colors),
+        worst,
         *traits.exact_at_ends(stick),
         *traits.neutral(stick),
-        round(traits.drift(stick), 9),
+        traits.keeps_same_color(stick),
+        *traits.drift(stick),
+        keeps_opaque if stick.of.format.alpha else None,
+        rule.name if rule else None,
+        pairs if rule else None,
+        *largest(alpha),
+        *largest(translucent_colors),
     )
 
 
-def _worst(stick: Yardstick, slab: Slab, channel: int) -> Worst:
-    of, (dst, src) = stick.of, slab.words
-    field = of.format.colors[channel]
-    results = value(of(dst, src), field)
-    ideals = np.broadcast_to(stick.ideals(slab, channel) * ((1 << field.bits) - 1), dst.shape)
-    at = np.unravel_index(np.nanargmax(abs(results - ideals)), dst.shape)
-    d, s = int(dst[at]), int(src[at])
-    alpha = int(np.broadcast_to(slab.src.alpha, dst.shape)[at]) if of.src_format.alpha else None
-    inputs = value(d, field), value(s, of.src_format.colors[channel]), alpha
-    return Worst(COLORS[channel], *inputs, int(results[at]), float(ideals[at]), d, s)
+def _color_errors(stick: Yardstick) -> list[Errors]:
+    return [Errors(COLORS[channel], stick.of.format.colors[channel]) for channel in stick.channels]
+
+
+def _on_opaque(stick: Yardstick, inputs: Sweep, progress: Progress | None) -> tuple[list[Errors], bool]:
+    """The errors of the colours, and whether every result was opaque."""
+    colors, always_set = _color_errors(stick), stick.of.format.alpha
+    for setting, slab in inputs.slabs(progress):
+        one = stick.settings[setting]
+        results = one.of(*slab.words)
+        if always_set:
+            always_set &= int(np.bitwise_and.reduce(results, axis=None))
+        for channel, errors in zip(stick.channels, colors, strict=True):
+            errors.add(one.of, slab, results, one.ideals(slab, channel))
+    return colors, always_set == stick.of.format.alpha
+
+
+def _on_translucent(stick: Yardstick, rule: Rule) -> tuple[list[Errors], list[Errors]]:
+    """The errors of alpha on any destination, and of the colours on those that are not opaque."""
+    alpha, colors = Errors("alpha", Field.of(stick.of.format.alpha)), _color_errors(stick)
+    count, planes = (_PAIRS_IN_A_SWEEP, 1) if stick.of.swept else (_PAIRS, _PLANES)
+    for seed, one in enumerate(stick.settings * planes):
+        slab = translucent(one, count, seed)
+        results = one.of(*slab.words)
+        for channel, errors in zip(stick.channels, colors, strict=True):
+            ideal_color, ideal_alpha = rule.ideals(one, slab, channel)
+            errors.add(one.of, slab, results, np.where(slab.dst.real(channel).a < 1, ideal_color, np.nan))
+        alpha.add(one.of, slab, results, ideal_alpha)
+    return [alpha], colors

@@ -2,18 +2,19 @@
 
 from __future__ import annotations  # Matplotlib is optional
 
+import textwrap
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
+from inkblit.accuracy.arguments import SweptOptions
 from inkblit.accuracy.frames import Picture, check_shapes, frame, widened
-from inkblit.accuracy.inputs import solid, sweep
-from inkblit.accuracy.measuring import percent
-from inkblit.accuracy.subject import Function, tracked
-from inkblit.accuracy.words import gaps, named_fields, value
+from inkblit.accuracy.layers import solid
+from inkblit.accuracy.routines import Function
+from inkblit.accuracy.words import gaps, named_fields, percent, value
 from inkblit.accuracy.yardstick import Yardstick, yardstick
-from inkblit.drawing.arguments import ModeOptions, Progress
+from inkblit.drawing.arguments import Progress
 from inkblit.formats import Format
 from inkblit.mode import IdealLike, Mode
 from inkblit.options import whole_number
@@ -36,23 +37,27 @@ def _figure() -> tuple[Figure, Axes]:
     return figure, figure.add_subplot()
 
 
+def _title(stick: Yardstick) -> str:
+    return textwrap.fill(str(stick.of), 56)
+
+
 def _errors(
     stick: Yardstick, channels: tuple[int, ...], alpha: int | None, progress: Progress | None
 ) -> Iterator[tuple[Any, Any, Any]]:
     """The destination, the source and the error in levels, wherever the ideal is defined."""
-    of, inputs = stick.of, sweep(stick.of)
+    of, inputs = stick.of, stick.sweep()
     if alpha is not None:
         whole_number("alpha", alpha, 0, solid(of.src_format))
-    for step in tracked(inputs.steps, progress):
-        slab = inputs.slab(step)
+    for setting, slab in inputs.slabs(progress):
+        one = stick.settings[setting]
         wanted = True if alpha is None or not of.src_format.alpha else slab.src.alpha == alpha
         if not np.any(wanted):
             continue
         dst, src = slab.words
-        results = of(dst, src)
+        results = one.of(dst, src)
         for channel in channels:
             field = of.format.colors[channel]
-            errors = 255 * (value(results, field) / ((1 << field.bits) - 1) - stick.ideals(slab, channel))
+            errors = 255 * (value(results, field) / ((1 << field.bits) - 1) - one.ideals(slab, channel))
             kept = np.isfinite(errors) & wanted
             yield value(dst[kept], field), value(src[kept], of.src_format.colors[channel]), errors[kept]
 
@@ -65,7 +70,7 @@ def heat_map(
     format: Format | str | None = None,
     src_format: Format | str | None = None,
     progress: Progress | None = None,
-    **options: Unpack[ModeOptions],
+    **options: Unpack[SweptOptions],
 ) -> Figure:
     """Red's error over destination and source, at one source `alpha` or as the mean over all. Else as `measure`."""
     figure, axes = _figure()
@@ -82,8 +87,8 @@ def heat_map(
         means, "RdBu_r", vmin=-limit, vmax=limit, origin="lower", aspect="auto", interpolation="nearest"
     )
     figure.colorbar(image, label=_ERROR)
-    shown = "mean over every alpha" if alpha is None else f"at alpha {alpha}"
-    title = f"{stick.of}\n{shown}" if stick.of.src_format.alpha else str(stick.of)
+    shown = "mean over source alpha" if alpha is None else f"at alpha {alpha}"
+    title = _title(stick) + f"\n{shown}" * bool(stick.of.src_format.alpha)
     axes.set(title=title, xlabel="destination", ylabel="source", facecolor="0.6")
     return figure
 
@@ -95,7 +100,7 @@ def histogram(
     format: Format | str | None = None,
     src_format: Format | str | None = None,
     progress: Progress | None = None,
-    **options: Unpack[ModeOptions],
+    **options: Unpack[SweptOptions],
 ) -> Figure:
     """How the errors that `measure` sums up are spread."""
     figure, axes = _figure()
@@ -109,7 +114,7 @@ def histogram(
     half_step = 127.5 / ((1 << min(stick.of.format.depths)) - 1)
     axes.axvspan(-half_step, half_step, color="0.9", label="where rounding to nearest stays")
     axes.stairs(100 * counts / counts.sum(), edges, fill=True)
-    axes.set(title=str(stick.of), xlabel=_ERROR, ylabel="% of inputs", xlim=(-reach, reach))
+    axes.set(title=_title(stick), xlabel=_ERROR, ylabel="% of inputs", xlim=(-reach, reach))
     axes.margins(y=0.15)
     axes.legend(loc="upper right")
     return figure

@@ -1,92 +1,73 @@
-"""`export`: a mode's inputs and results, as test vectors for someone else's kernel."""
+"""`export`: a blend's inputs and results, as test vectors for someone else's kernel."""
 
 import os
-import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal, Unpack
 
 import numpy as np
 
-from inkblit.accuracy.inputs import sample, sweep
+from inkblit.accuracy.arguments import SweptOptions
+from inkblit.accuracy.copies import refuse_a_copy
+from inkblit.accuracy.routines import Function, find_blend
+from inkblit.accuracy.samples import sample
 from inkblit.accuracy.subject import Subject, subject, tracked
-from inkblit.drawing.arguments import ModeOptions, Progress
+from inkblit.accuracy.sweeps import sweep
+from inkblit.accuracy.vector_files import WRITERS, Table
+from inkblit.drawing.arguments import Progress
 from inkblit.drawing.buffers import Pixels
-from inkblit.engines import find_mode
 from inkblit.formats import Format
 from inkblit.mode import Mode
 from inkblit.options import whole_number
 from inkblit.support.outputs import replacing
 
-_COLUMNS = ("dst", "src", "result")
-_CHUNK = 1 << 16
-
-Rows = Callable[[], Iterator[tuple[Pixels, Pixels, Pixels]]]
-"""Runs through the vectors in parts, so that they never are in memory together."""
+_CHUNK, _MOST = 1 << 16, 1 << 22
 
 
 def export(
     path: str | os.PathLike[str],
-    mode: Mode | str,
+    mode: Mode | str | Function,
     *,
     count: int | Literal["all"] = 4096,
+    seed: int = 1,
     format: Format | str | None = None,
     src_format: Format | str | None = None,
     progress: Progress | None = None,
-    **options: Unpack[ModeOptions],
+    **options: Unpack[SweptOptions],
 ) -> int:
-    """Write `count` seeded vectors, or with `"all"` the sweep that `measure` makes. Returns how many.
+    """Write `count` vectors from `seed`, or with `"all"` every input of a channel. Returns how many.
 
-    The name's ending picks the type: `.npz`, `.csv`, or `.hex` or `.mem` for Verilog's `$readmemh`.
+    `mode` may be a function, as for `compare`. A swept option gets a column, and `count` vectors for each value.
+    The name's ending picks the type: `.npz`, `.csv`, `.h` for C, or `.hex` or `.mem` for Verilog's `$readmemh`.
     """
-    path, of = Path(path), subject(find_mode(mode), format, src_format, dict(options))
-    total, parts, inputs = _inputs(of, count)
+    path, of = Path(path), subject(find_blend(mode), format, src_format, dict(options))
+    refuse_a_copy(of, states_source=src_format is not None)
+    seed, most = whole_number("seed", seed, 0, (1 << 64) - 1), _MOST // len(of.settings)
+    each = None if count == "all" else whole_number("count", count, 1, most, f"1..{most}, or 'all'")
+    total = sweep(of).size if each is None else each * len(of.settings)
+    columns: dict[str, np.dtype[np.integer]]
+    columns = {"dst": of.format.dtype, "src": of.src_format.dtype, "result": of.format.dtype}
+    columns |= {name: _narrowest(values) for name, values in of.swept.items()}
 
-    def rows() -> Iterator[tuple[Pixels, Pixels, Pixels]]:
-        for part in tracked(range(parts), progress):
-            dst, src = (words.ravel() for words in inputs(part))
-            yield dst, src, of(dst, src)
+    def parts() -> Iterator[list[np.ndarray]]:
+        for one, dst, src in _whole(of, progress) if each is None else _sampled(of, each, seed, progress):
+            yield [dst, src, one(dst, src), *(np.full(dst.size, x, columns[name]) for name, x in one.setting.items())]
 
-    with replacing(path, _WRITERS) as partial:
-        _WRITERS[path.suffix.lower()](partial, of, total, rows)
+    with replacing(path, WRITERS) as partial:
+        WRITERS[path.suffix.lower()](partial, Table(path.stem, str(of), columns, total, parts))
     return total
 
 
-def _inputs(of: Subject, count: int | str) -> tuple[int, int, Callable[[int], tuple[Pixels, Pixels]]]:
-    """The number of vectors, the number of parts, and each part's inputs."""
-    if count == "all":
-        whole = sweep(of)
-        return whole.slab(0).words[0].size * len(whole.steps), len(whole.steps), lambda part: whole.slab(part).words
-    total = whole_number("count", count, 1, 1 << 22, f"1..{1 << 22}, or 'all'")
-    dst, src = (np.split(words, range(_CHUNK, total, _CHUNK)) for words in sample(of, total))
-    return total, len(dst), lambda part: (dst[part], src[part])
+def _narrowest(values: range) -> np.dtype[np.integer]:
+    return np.result_type(*(np.min_scalar_type(end) for end in (values[0], values[-1])))
 
 
-def _write_npz(path: Path, of: Subject, total: int, rows: Rows) -> None:
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for column, (name, format) in enumerate(zip(_COLUMNS, (of.format, of.src_format, of.format), strict=True)):
-            with archive.open(f"{name}.npy", "w") as file:
-                header = {"descr": format.dtype.str, "fortran_order": False, "shape": (total,)}
-                np.lib.format.write_array_header_1_0(file, header)
-                file.writelines(part[column].tobytes() for part in rows())
-        with archive.open("about.npy", "w") as file:
-            np.save(file, str(of))
+def _whole(of: Subject, progress: Progress | None) -> Iterator[tuple[Subject, Pixels, Pixels]]:
+    for setting, slab in sweep(of).slabs(progress):
+        yield of.settings[setting], slab.words[0].ravel(), slab.words[1].ravel()
 
 
-def _write_lines(path: Path, head: str, line: str, rows: Rows) -> None:
-    with path.open("w", encoding="utf-8", newline="\n") as file:
-        file.write(head)
-        for part in rows():
-            file.write(line * len(part[0]) % tuple(np.column_stack(part).ravel().tolist()))
-
-
-def _write_csv(path: Path, of: Subject, total: int, rows: Rows) -> None:
-    _write_lines(path, ",".join(_COLUMNS) + "\n", "%d,%d,%d\n", rows)
-
-
-def _write_hex(path: Path, of: Subject, total: int, rows: Rows) -> None:
-    line = " ".join(f"%0{format.bits // 4}x" for format in (of.format, of.src_format, of.format))
-    _write_lines(path, f"// {of}\n// {total} vectors: {' '.join(_COLUMNS)}\n", f"{line}\n", rows)
-
-
-_WRITERS = {".npz": _write_npz, ".csv": _write_csv, ".hex": _write_hex, ".mem": _write_hex}
+def _sampled(of: Subject, count: int, seed: int, progress: Progress | None) -> Iterator[tuple[Subject, Pixels, Pixels]]:
+    dst, src = sample(of, count, seed)
+    for one, start in tracked([(one, start) for one in of.settings for start in range(0, count, _CHUNK)], progress):
+        yield one, dst[start : start + _CHUNK], src[start : start + _CHUNK]

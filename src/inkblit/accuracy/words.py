@@ -37,3 +37,10 @@ def meaningful_bits(mode: Mode | None, format: Format) -> int:
 def padding(format: Format) -> int:
     """The spare bits of an input: a spare byte is 255, so that code which takes it for alpha sees opaque."""
     return format.spare_mask if format.bits == 32 else 0
+
+
+def percent(share: float) -> str:
+    """It is 0% or 100% only if that is exactly so."""
+    if 0 < share < 0.0005:
+        return f"{np.format_float_positional(100 * share, 1, fractional=False)}%"
+    return "over 99.9%" if 0.9995 <= share < 1 else f"{share:.1%}"

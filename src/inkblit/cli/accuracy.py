@@ -12,15 +12,24 @@ from inkblit.cli.accuracy_arguments import (
     DstFormat,
     Ideal,
     Json,
-    ModeName,
     Opacity,
     Options,
+    Reference,
     SrcFormat,
     conclude,
     keywords,
     resolve,
 )
-from inkblit.cli.arguments import Output, parse_value
+from inkblit.cli.accuracy_limits import (
+    KeepOpaque,
+    Limits,
+    MaxAlphaError,
+    MaxBias,
+    MaxError,
+    MaxTranslucentError,
+    MaxWrongShare,
+)
+from inkblit.cli.arguments import Output, parse_integers, parse_value
 from inkblit.cli.inputs import check_inputs, load_input
 from inkblit.support.outputs import check_output, replacing
 
@@ -47,15 +56,17 @@ def measure(
     src_format: SrcFormat = None,
     opacity: Opacity = None,
     option: Options = None,
-    max_error: Annotated[float | None, typer.Option(metavar="LEVELS", help="Fail if an error is larger.")] = None,
-    max_wrong_share: Annotated[
-        float | None, typer.Option(metavar="0..1", min=0, max=1, help="Fail if more results are not the nearest.")
-    ] = None,
+    max_error: MaxError = None,
+    max_wrong_share: MaxWrongShare = None,
+    max_bias: MaxBias = None,
+    max_alpha_error: MaxAlphaError = None,
+    max_translucent_error: MaxTranslucentError = None,
+    keep_opaque: KeepOpaque = False,
     heat_map: Annotated[Path | None, typer.Option(metavar="OUT", help="Also draw the error's heat map.")] = None,
     histogram: Annotated[Path | None, typer.Option(metavar="OUT", help="Also draw the error's histogram.")] = None,
     as_json: Json = False,
 ) -> None:
-    """Compare a blend with its real-number ideal, on every input of a channel."""
+    """Compare a blend with its real-number ideal, on every input of a channel and every pair of alphas."""
     plots = {name: path for name, path in (("heat_map", heat_map), ("histogram", histogram)) if path}
     _check_outputs(list(plots.values()), _PLOTS)
     chosen, given = resolve(blend), keywords("Measuring", format, src_format, opacity, option)
@@ -63,19 +74,16 @@ def measure(
     report = ib.accuracy.measure(chosen, **given)
     for name, path in plots.items():
         _draw(path, name, chosen, **given)
-    limits = {"--max-error": (report.max_error, max_error), "--max-wrong-share": (report.wrong_share, max_wrong_share)}
-    failures = [
-        f"Failed: {seen:.6g} is above {flag} {limit:g}."
-        for flag, (seen, limit) in limits.items()
-        if limit is not None and not seen <= limit
-    ]
-    conclude("\n".join([str(report), *failures]), vars(report) | {"passed": not failures}, as_json, not failures)
+    limits = Limits(max_error, max_wrong_share, max_bias, max_alpha_error, max_translucent_error, keep_opaque)
+    failures = list(limits.failures(report))
+    text = "\n".join([str(report), *limits.notes(report), *(f"Failed: {failure}" for failure in failures)])
+    conclude(text, vars(report) | {"passed": not failures, "failures": failures}, as_json, not failures)
 
 
 @app.command()
 def compare(
     blend: Blend,
-    mode: ModeName,
+    reference: Reference,
     format: DstFormat = None,
     src_format: SrcFormat = None,
     opacity: Opacity = None,
@@ -83,20 +91,25 @@ def compare(
     alpha: Annotated[bool, typer.Option(help="Compare the result's alpha too.")] = True,
     as_json: Json = False,
 ) -> None:
-    """Check that BLEND gives the same bits as MODE, and fail if it does not."""
+    """Check that BLEND gives the same bits as REFERENCE and writes nothing else, or fail."""
     given = keywords("Comparing", format, src_format, opacity, option)
-    comparison = ib.accuracy.compare(resolve(blend), resolve(mode), alpha=alpha, **given)
+    comparison = ib.accuracy.compare(resolve(blend), resolve(reference), alpha=alpha, **given)
     conclude(comparison, {"equal": comparison.equal} | vars(comparison), as_json, comparison.equal)
 
 
 @app.command()
 def identify(
     dst: Annotated[Path, _picture("DST", "The picture before the blend.")],
-    src: Annotated[Path, _picture("SRC", "What was drawn on it, of the same size.")],
+    src: Annotated[Path, _picture("SRC", "What was drawn on it.")],
     result: Annotated[Path, _picture("RESULT", "The picture after.")],
     mode: Annotated[
         list[str] | None,
-        typer.Option("--mode", "-m", metavar="PATTERN", help="Try only these, such as 'kirikiri.*'. Repeatable."),
+        typer.Option(
+            "--mode", "-m", metavar="PATTERN", help="Try only these: 'kirikiri.*', or a function. Repeatable."
+        ),
+    ] = None,
+    position: Annotated[
+        str | None, typer.Option(metavar="X,Y|find", help="Where SRC lay.", show_default="find, if its size differs")
     ] = None,
     format: DstFormat = None,
     src_format: SrcFormat = None,
@@ -106,10 +119,11 @@ def identify(
 ) -> None:
     """Find the modes and options that made RESULT, and fail if nothing fits. Options given are taken as known."""
     given = keywords("Searching", format, src_format, opacity, option)
+    given["position"] = position if position in (None, "find") else parse_integers("--position", position, "X,Y")
     matches = ib.accuracy.identify(*_frames(dst, src, result), modes=mode and [resolve(text) for text in mode], **given)
-    listed = [vars(match) | {"mode": match.mode.name} for match in matches]
+    listed = [vars(match) | {"mode": match.name} for match in matches]
     facts = {"fits": matches.fits, "ties": len(matches.best), "alpha_compared": matches.alpha_compared}
-    conclude(matches, facts | {"matches": listed}, as_json, matches.fits)
+    conclude(matches, facts | {"position": matches.position, "matches": listed}, as_json, matches.fits)
 
 
 @app.command()
@@ -132,18 +146,19 @@ def probe(
 
 @app.command()
 def export(
-    mode: ModeName,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="OUT", help="A .npz, .csv, .hex or .mem file.")],
+    blend: Blend,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="OUT", help="A .npz, .csv, .h, .hex or .mem file.")],
     count: Annotated[str, typer.Option(metavar="N|all", help="'all' is every input of a channel.")] = "4096",
+    seed: Annotated[int, typer.Option(help="Another seed gives other random vectors.")] = 1,
     format: DstFormat = None,
     src_format: SrcFormat = None,
     opacity: Opacity = None,
     option: Options = None,
     as_json: Json = False,
 ) -> None:
-    """Write a mode's inputs and results as test vectors."""
+    """Write a blend's inputs and results as test vectors."""
     given = keywords("Writing", format, src_format, opacity, option)
-    total = ib.accuracy.export(output, resolve(mode), count=parse_value(count), **given)
+    total = ib.accuracy.export(output, resolve(blend), count=parse_value(count), seed=seed, **given)
     conclude(f"Wrote {total:,} vectors to {output}.", {"vectors": total, "path": str(output)}, as_json, True)
 
 

@@ -4,9 +4,9 @@ import ctypes
 import importlib
 import json
 import os
+import re
 import runpy
 import sys
-from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -18,18 +18,24 @@ from inkblit.cli.terminal import progress_bar
 FAILED = 3
 """The exit status of a check that ran and failed. Bad input gives 1 or 2."""
 
+_NOT_OPTIONS = ("progress", "ideal", "position", "modes", "count", "seed", "alpha")
 _LIBRARIES = (".so", ".dylib", ".dll")
-_FUNCTIONS = "FILE.py:NAME, MODULE:NAME, or LIBRARY.so:NAME for 'void NAME(T *dst, const T *src, size_t n)'"
+_FUNCTIONS = (
+    "FILE.py:NAME, MODULE:NAME, or LIBRARY.so:NAME for 'void NAME(T *dst, const S *src, size_t n, int option...)'"
+)
 
 Blend = Annotated[str, typer.Argument(metavar="BLEND", help=f"A mode's name, {_FUNCTIONS}.")]
-ModeName = Annotated[str, typer.Argument(metavar="MODE", help="A mode's name, or FILE.py:NAME for your own.")]
+Reference = Annotated[str, typer.Argument(metavar="REFERENCE", help="A mode or a function, named in the same way.")]
 Ideal = Annotated[
     str | None, typer.Option(metavar="MODE", help="Use this mode's ideal, or FILE.py:NAME for f(d, s, a).")
 ]
 DstFormat = Annotated[str | None, typer.Option("--format", metavar="FORMAT", help="The destination's pixel format.")]
 SrcFormat = Annotated[str | None, typer.Option(metavar="FORMAT", help="The source's pixel format.")]
-Opacity = Annotated[str | None, typer.Option(metavar="0..255", help="The mode's opacity.")]
-Options = Annotated[list[str] | None, typer.Option(metavar="NAME=VALUE", help="Any option of the mode. Repeatable.")]
+Opacity = Annotated[str | None, typer.Option(metavar="0..255|all", help="The opacity. 'all' sweeps it.")]
+Options = Annotated[
+    list[str] | None,
+    typer.Option(metavar="NAME=VALUE", help="Any option. A VALUE such as 0..32 or 'all' sweeps it. Repeatable."),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON instead of text.")]
 
 
@@ -39,9 +45,15 @@ def keywords(
     """The keywords that every function of `accuracy` takes."""
     options = parse_options([f"opacity={opacity}"] * (opacity is not None) + (option or []))
     formats = {name: text and parse_format(text) for name, text in (("format", format), ("src_format", src_format))}
-    for name in options.keys() & {*formats, "progress"}:
+    for name in options.keys() & {*formats, *_NOT_OPTIONS}:
         raise ValueError(f"{name!r} is not an option of any mode")
-    return options | formats | {"progress": progress_bar(doing)}
+    return {name: _range(value) for name, value in options.items()} | formats | {"progress": progress_bar(doing)}
+
+
+def _range(value: Any) -> Any:
+    """`0..32` includes both ends."""
+    ends = re.fullmatch(r"([0-9]+)\.\.([0-9]+)", value) if isinstance(value, str) else None
+    return range(int(ends[1]), int(ends[2]) + 1) if ends else value
 
 
 def resolve(text: str | None) -> Any:
@@ -51,7 +63,7 @@ def resolve(text: str | None) -> Any:
     place, _, name = text.rpartition(":")
     try:
         if Path(place).suffix in _LIBRARIES:
-            return _in_place(getattr(ctypes.CDLL(str(Path(place).resolve())), name), name)
+            return getattr(ctypes.CDLL(str(Path(place).resolve())), name)
         if place.endswith(".py"):
             sys.path.insert(0, os.fspath(Path(place).parent))  # as for a script, its neighbours can be imported
             found = runpy.run_path(place)
@@ -63,16 +75,6 @@ def resolve(text: str | None) -> Any:
     if name not in found:
         raise ValueError(f"{place} defines no {name!r}")
     return found[name]
-
-
-def _in_place(routine: Any, name: str) -> Callable[[Any, Any], None]:
-    routine.argtypes, routine.restype = (ctypes.c_void_p, ctypes.c_void_p, ctypes.c_size_t), None
-
-    def function(dst: Any, src: Any) -> None:
-        routine(dst.ctypes.data, src.ctypes.data, dst.size)
-
-    function.__name__ = name
-    return function
 
 
 def conclude(result: object, facts: dict[str, Any], as_json: bool, passed: bool) -> None:

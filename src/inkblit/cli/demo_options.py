@@ -19,11 +19,6 @@ LIVELIER = {
     "psx.*": {"textured": 0},
 }
 HALF_CLEAR_TEAL = 0x8020E0D0
-_PREMULTIPLIED_SOURCE = ("pixman.*", "*premultiplied", "*.unpremultiply", "*.additive_alpha")
-
-
-def expects_premultiplied(mode: Mode) -> bool:
-    return any(fnmatchcase(mode.name, pattern) for pattern in _PREMULTIPLIED_SOURCE)
 
 
 def required_options(mode: Mode) -> dict[str, Any]:

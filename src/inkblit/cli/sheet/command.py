@@ -9,12 +9,13 @@ from PIL import Image
 import inkblit as ib
 from inkblit.cli.arguments import Output, ScreenFormat
 from inkblit.cli.catalogue import engine_of, matching
-from inkblit.cli.demo_options import demo_options, expects_premultiplied, spelled
+from inkblit.cli.demo_options import demo_options, spelled
 from inkblit.cli.inputs import check_inputs, load_input
 from inkblit.cli.pictures import as_screen, scaled
 from inkblit.cli.sheet import demo_art
 from inkblit.cli.sheet.layout import TILE_WIDTH, Tile, arrange
 from inkblit.cli.terminal import working, working_through
+from inkblit.engines.premultiplied import expects_premultiplied
 from inkblit.mode import Mode
 from inkblit.support.outputs import check_output
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from inkblit.accuracy.evidence import Evidence, Trials
+from inkblit.accuracy.identifying.evidence import Candidate, Evidence, Trials
 from inkblit.accuracy.words import COLORS, value
 from inkblit.mode import Mode
 from inkblit.options import REQUIRED, Choice, Color, Number, Pair
@@ -38,7 +38,7 @@ def _grids(numbers: list[Number]) -> Iterator[dict[str, Any]]:
         yield {name: column[row.ravel()] for (name, column), row in zip(values.items(), rows, strict=True)}
 
 
-def _tints(mode: Mode, known: dict[str, Any]) -> tuple[str, ...]:
+def _tints(mode: Candidate, known: dict[str, Any]) -> tuple[str, ...]:
     """The options that make up an unknown colour."""
     return tuple(name for name, option in mode.options.items() if _is_tint(option) and name not in known)
 
@@ -47,10 +47,9 @@ def _is_tint(option: Number | Choice) -> bool:
     return isinstance(option, Color) or option.name in COLORS
 
 
-def _trials(mode: Mode, known: dict[str, Any], evidence: Evidence) -> Iterator[Trials]:
+def _trials(mode: Candidate, known: dict[str, Any], evidence: Evidence) -> Iterator[Trials]:
     unknown = [option for name, option in mode.options.items() if name not in known and not _is_tint(option)]
-    if mode.refuse:
-        unknown = [option for option in unknown if _allows(mode, option.name, evidence)]
+    unknown = [option for option in unknown if _allows(mode, option.name, evidence)]
     choices = {o.name: dict.fromkeys((o.default, *o.values)) for o in unknown if isinstance(o, Choice)}
     grids = list(_grids([option for option in unknown if isinstance(option, Number)]))
     for chosen in itertools.product(*choices.values()):
@@ -58,22 +57,22 @@ def _trials(mode: Mode, known: dict[str, Any], evidence: Evidence) -> Iterator[T
             yield Trials(mode, known | dict(zip(choices, chosen, strict=True)), grid)
 
 
-def _allows(mode: Mode, name: str, evidence: Evidence) -> bool:
+def _allows(mode: Candidate, name: str, evidence: Evidence) -> bool:
     try:
-        if mode.refuse:
+        if isinstance(mode, Mode) and mode.refuse:
             mode.refuse([name], evidence.format, evidence.src_format)
     except ValueError:
         return False
     return True
 
 
-def untinted(mode: Mode, known: dict[str, Any], evidence: Evidence) -> Iterator[Trials]:
+def untinted(mode: Candidate, known: dict[str, Any], evidence: Evidence) -> Iterator[Trials]:
     """Every choice and every small number, with any colour at its default."""
     if not any(mode.options[name].default is REQUIRED for name in _tints(mode, known)):
         yield from _trials(mode, known, evidence)
 
 
-def tinted(mode: Mode, known: dict[str, Any], evidence: Evidence) -> Iterator[Trials]:
+def tinted(mode: Candidate, known: dict[str, Any], evidence: Evidence) -> Iterator[Trials]:
     """The same, each with a colour still to be fitted."""
     if tints := _tints(mode, known):
         for trials in _trials(mode, known, evidence):

@@ -1,25 +1,55 @@
 """The pixels that `identify` must explain, and how well a mode's formula explains them."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 
+from inkblit.accuracy.identifying.matches import Match
+from inkblit.accuracy.routines import Routine
+from inkblit.accuracy.words import gaps, named_fields
 from inkblit.drawing.buffers import Pixels
 from inkblit.formats import Format
 from inkblit.formula.recipe import VARYING, settle
 from inkblit.mode import Mode
-from inkblit.options import Choice, Pair
+from inkblit.options import OPACITY, Choice, Number, Option, Pair
 
 _CHUNK = 1 << 14
 """The NumPy reference is fastest while its arrays stay in cache."""
+
+
+@dataclass(frozen=True, eq=False)
+class Formula:
+    """A user's function, with options like a mode's: `opacity`, and those that were given."""
+
+    routine: Routine
+    name: str
+    options: dict[str, Option]
+
+    @classmethod
+    def of(cls, routine: Routine, given: dict[str, Any]) -> Self:
+        options: dict[str, Option] = {}
+        for name in filter(routine.takes, [*given, OPACITY.name]):
+            value = given.get(name)
+            if isinstance(value, range):
+                options[name] = Number(name, min(value), max(value))
+            else:
+                options[name] = OPACITY if name == OPACITY.name else Choice(name, ())
+        return cls(routine, routine.name, options)
+
+    def drawn(self, dst: Pixels, src: Pixels, options: dict[str, Any]) -> Pixels:
+        defaults = {name: option.default for name, option in self.options.items()}
+        return self.routine(dst, src, self.routine.keywords(defaults | options, {}))
+
+
+Candidate: TypeAlias = Mode | Formula
 
 
 @dataclass(frozen=True)
 class Trials:
     """One mode with `fixed` options, and rows of values for the `varied` ones."""
 
-    mode: Mode
+    mode: Candidate
     fixed: dict[str, Any]
     varied: dict[str, Any]
     tints: tuple[str, ...] = ()
@@ -50,12 +80,16 @@ class Evidence:
     format: Format
     src_format: Format
     mask: int
+    premultiplied: str | None = None
+    """How the source became so."""
 
     def __getitem__(self, part: slice) -> Self:
         return replace(self, dst=self.dst[part], src=self.src[part], result=self.result[part], counts=self.counts[part])
 
     def drawn(self, trials: Trials) -> Pixels:
         """A row of results for each trial. Nothing is compiled."""
+        if isinstance(trials.mode, Formula):
+            return np.array([trials.mode.drawn(self.dst, self.src, trials.options(row)) for row in range(len(trials))])
         options = trials.fixed | dict.fromkeys(trials.varied, VARYING)
         recipe, numbers = settle(trials.mode, self.format, self.src_format, options)
         slots = dict(zip(recipe.slots, numbers, strict=True))
@@ -66,14 +100,30 @@ class Evidence:
             slots |= {slot: column[:, None] for slot, column in zip(option.slots, columns, strict=True)}
         return recipe.reference(self.dst[None], self.src[None], tuple(slots.values()))
 
-    def agrees(self, trials: Trials) -> Any:
-        return (self.drawn(trials) ^ self.result) & self.mask == 0
+    def errors(self, drawn: Pixels) -> Any:
+        """For each pixel, the most that a field is off. A spare bit that is compared counts as a step."""
+        fields = [field for field in named_fields(self.format).values() if field.mask & self.mask]
+        return np.maximum(gaps(drawn, self.result, fields), (drawn ^ self.result) & self.mask != 0)
 
-    def matching(self, mode: Mode, options: dict[str, Any]) -> float:
-        """The share of all pixels."""
+    def covered(self) -> Any:
+        """A clear pixel that changed nothing is no evidence for a mode, as almost all would leave it alone."""
+        is_clear = self.src & self.src_format.alpha == 0 if self.src_format.alpha else False
+        return ~(is_clear & ((self.dst ^ self.result) & self.mask == 0))
+
+    def change(self) -> float:
+        """The mean error of drawing nothing."""
+        return float(self.errors(self.dst) @ self.counts / max(self.counts[self.covered()].sum(), 1))
+
+    def match(self, mode: Candidate, options: dict[str, Any]) -> Match:
+        """The score on the covered pixels, and on any others that the mode spoils."""
         parts = (self[start : start + _CHUNK] for start in range(0, len(self.dst), _CHUNK))
-        right = sum(int(part.counts[part.agrees(Trials(mode, options, {}))[0]].sum()) for part in parts)
-        return right / int(self.counts.sum())
+        errors = np.concatenate([part.errors(part.drawn(Trials(mode, options, {}))[0]) for part in parts])
+        scored = max(int(self.counts[self.covered() | (errors > 0)].sum()), 1)
+        matching = (scored - int(self.counts[errors > 0].sum())) / scored
+        blend = mode.routine.function if isinstance(mode, Formula) else mode
+        return Match(
+            blend, options, matching, int(errors.max()), int(errors @ self.counts) / scored, self.premultiplied
+        )
 
 
 def distinct(dst: Pixels, src: Pixels, result: Pixels, color_mask: int) -> tuple[Pixels, Pixels, Pixels, Any]:

@@ -1,0 +1,1 @@
+"""`identify`: which mode, with which options, made these pixels."""
