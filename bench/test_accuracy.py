@@ -9,7 +9,6 @@ import pytest
 
 import inkblit as ib
 from bench.test_processes import python
-from inkblit.accuracy.sweeps import sweep
 from inkblit.accuracy.yardstick import yardstick
 from inkblit.cli.demo_options import required_options
 from inkblit.engines import find_mode
@@ -65,8 +64,7 @@ def reference_sweep(mode):
     """What `measure` would do without kernels: the mode's NumPy reference on packed pixels, and NumPy's sums."""
     recipe, numbers = settle(find_mode(mode), ARGB8888, ARGB8888, {})
     stick = yardstick(mode, None, None, None, {})
-    inputs = sweep(stick.of)
-    for slab in map(inputs.slab, inputs.steps):
+    for _, slab in stick.sweep().slabs():
         errors = (recipe.reference(*slab.words, numbers) >> 8 & 255) - 255 * stick.ideals(slab, 1)
         abs(errors).max(), errors.sum(), np.count_nonzero(abs(errors) > 0.5)
 

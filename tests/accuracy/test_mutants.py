@@ -28,7 +28,7 @@ IN_A_ROW = ("assumes_alignment", "counts_in_16_bits", "reuses_a_stale_result", "
 
 
 def compared(request, family, name):
-    text, faults, mode, format, src_format, options = FAMILIES[family]
+    text, faults, mode, format, _, options = FAMILIES[family]
     if "void" in text:
         function = getattr(request.getfixturevalue("library"), name)
     else:
