@@ -113,6 +113,48 @@ def test_identify(benchmark, report, tmp_path, case):
     report(job, measured, "5 s, 30 s and 500 MB", warm < 5 and cold < 30 and peak < 500)
 
 
+SWEEPS = {
+    "measure on rgb565": 'measure(mix, ideal="exact.over", format="rgb565", opacity="all")',
+    "compare on rgb565": 'compare(mix, "directdraw.alpha5", format="rgb565", opacity="all")',
+    "measure on argb8888": 'measure("pygame.blit", opacity="all")',
+    "compare on argb8888": 'compare("pygame.blit", "pygame.blit", opacity="all")',
+}
+MIX = """
+def mix(dst, src, opacity):
+    w = 32 if opacity == 255 else opacity >> 3
+    fields = ((0, 31), (5, 63), (11, 31))
+    return sum(((src >> at & top) * w + (dst >> at & top) * (32 - w) >> 5) << at for at, top in fields)
+"""
+
+
+def warm_process(benchmark, program):
+    """The seconds and megabytes of a second run."""
+    return benchmark.pedantic(lambda: [json.loads(python("-c", RUN.format(program))) for _ in range(2)][1], rounds=1)
+
+
+@pytest.mark.parametrize("case", SWEEPS)
+def test_sweep_of_opacity(benchmark, report, case):
+    warm, peak = warm_process(benchmark, f"{MIX}assert ib.accuracy.{SWEEPS[case]}")
+    measured = f"{warm:.1f} s, {peak:.0f} MB"
+    report(f"Import and accuracy.{case}, at every opacity", measured, "5 s and 500 MB", warm < 5 and peak < 500)
+
+
+@pytest.mark.parametrize("size", [(64, 64), (1000, 800)], ids=["small", "large"])
+def test_find_a_sprite(benchmark, report, tmp_path, size):
+    back, sprite = np.random.default_rng(0).integers(1 << 32, size=(2, 1080, 1920), dtype=np.uint32)
+    back, sprite = ib.Surface(back | 0xFF000000), ib.Surface(sprite[: size[1], : size[0]].copy())
+    screen = back.copy()
+    screen.blit(sprite, (801, 233), "kirikiri.ps_screen", opacity=200)
+    screen.pixels[:9, :9] = screen.pixels[-9:, -9:] = 0xFFFFFFFF  # so that the whole screen must be searched
+    paths = [str(tmp_path / f"{name}.png") for name in ("dst", "src", "result")]
+    for picture, path in zip((back, sprite, screen), paths, strict=True):
+        picture.save(path)
+    program = f"found = ib.accuracy.identify(*{paths})\nassert found.fits and found.position == (801, 233)"
+    warm, peak = warm_process(benchmark, program)
+    job = f"Import and accuracy.identify a {size[0]}x{size[1]} sprite in 1080p screenshots"
+    report(job, f"{warm:.1f} s, {peak:.0f} MB", "5 s and 500 MB", warm < 5 and peak < 500)
+
+
 def test_memory(benchmark, report, tmp_path):
     calls = f"""
 ib.accuracy.measure("kirikiri.ps_overlay")

@@ -104,7 +104,7 @@ def _try_samples(score: Score, of: Subject, theirs: Subject, progress: Progress 
     yield f"a sample of {_NOISE + _PATTERNS:,} whole pixels"
     yield f"rows of {len(_LENGTHS)} lengths at each alignment within {LINE} bytes"
     if last > 2:
-        yield f"of those last, all but three settings got only {2 * _SHARE:,} pixels and one alignment"
+        yield f"but all except three settings got a sample of {2 * _SHARE:,} and one alignment"
 
 
 def _share(words: tuple[Pixels, Pixels], setting: int) -> tuple[Pixels, Pixels]:

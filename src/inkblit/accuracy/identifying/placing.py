@@ -91,7 +91,7 @@ def _evidence(back: Frame, front: Frame, cover: np.ndarray, after: Frame, positi
         total += np.log(_unexplained(r, [one, d]) / _unexplained(r, [one, d, *products]))
     moved, one = ((dst ^ result) & back.format.color_mask != 0).astype(float), np.ones(dst.size)
     total += np.log(_unexplained(moved, [one]) / _unexplained(moved, [one, inside, alpha > 0]))
-    return float(total) * rows * columns
+    return float(total * rows * columns)
 
 
 def _unexplained(seen: np.ndarray, terms: list[np.ndarray]) -> float:
