@@ -85,6 +85,21 @@ def test_an_exact_mode_is_nearest_on_a_translucent_destination(name):
     assert max(report.alpha_error, report.translucent_error) <= 8.5
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(("mode", "options"), [("pillow.screen", {}), ("kirikiri.color_map", {"color": 0xFF20E0D0})])
+def test_a_mode_with_source_overs_alpha_but_another_colour(mode, options):
+    assert accuracy.measure(mode, **options).translucent_error < 3
+
+
+def test_a_users_mode_is_held_to_the_alpha_of_its_ideal():
+    @ib.pixel_mode(ideal="exact.over", formats=["argb4444"])
+    def clears(d, s):
+        return ib.Paint(s.c, 0)
+
+    report = accuracy.measure(clears, format="argb4444")
+    assert (report.ideal_alpha, report.alpha_error) == ("source-over's", 255)
+
+
 def test_measure_stops_at_a_write_outside_the_row(library):
     with pytest.raises(ValueError, match="writes past the end"):
         accuracy.measure(library.writes_past_the_row, ideal="exact.over", format="rgb565", opacity=77)

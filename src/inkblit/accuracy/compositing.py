@@ -14,6 +14,8 @@ from inkblit.accuracy.layers import Layer, Slab, solid
 from inkblit.accuracy.samples import alpha_pairs
 from inkblit.accuracy.words import value
 from inkblit.accuracy.yardstick import Yardstick
+from inkblit.custom.channels import ChannelMode
+from inkblit.drawing.buffers import Pixels
 from inkblit.engines import ideals, real_options
 from inkblit.engines.exact_operators import OPERATORS, Operator, factor
 from inkblit.engines.premultiplied import expects_premultiplied
@@ -96,9 +98,10 @@ def _operator(name: str, operator: Operator) -> Rule:
     return Rule(f"that of {name}", result)
 
 
+_KEPT = _apart("the destination's", lambda x: x.d.a)
 _USUAL = (
     Rule("source-over's", lambda x: x.over(*x.front)),
-    _apart("the destination's", lambda x: x.d.a),
+    _KEPT,
     _apart("the source's", lambda x: x.s.a),
     _apart("opaque", lambda x: np.ones_like(x.d.a)),
     _apart("blended like a colour", _like_a_color),
@@ -110,16 +113,28 @@ def rule_for(stick: Yardstick) -> Rule | None:
     """`None` if the destination has no alpha, or if the mode's alpha is a by-product that follows no rule."""
     if not stick.of.format.alpha:
         return None
+    if isinstance(stick.of.blend, ChannelMode):
+        return _KEPT  # it cannot write alpha, whatever its ideal does
     engine, _, name = str(stick.owner).partition(".")
     if engine in ("exact", "pixman") and name in OPERATORS:
         return _operator(name, OPERATORS[name])
     one = stick.settings[len(stick.settings) // 2]
     slab, top = translucent(one, _PROBES, seed=0), solid(one.of.format)
     model = replace(one.of, blend=stick.owner or one.of.blend)
-    seen = value(model.reference(*slab.words), Field.of(one.of.format.alpha)) / top
-    distances = [np.fmin(abs(seen - rule.ideals(one, slab, GREEN)[1]), 1).mean() for rule in _USUAL]
-    nearest = int(np.argmin(np.round(distances, 9)))
-    return _USUAL[nearest] if distances[nearest] <= max(_FOLLOWS, 0.5 / top) or not stick.owner else None
+    results, format = model.reference(*slab.words), one.of.format
+
+    def distances(rule: Rule) -> tuple[float, float]:
+        """Of alpha, and then of colour, which decides between rules with one alpha."""
+        color, alpha = rule.ideals(one, slab, GREEN)
+        return _distance(results, Field.of(format.alpha), alpha), _distance(results, format.colors[GREEN], color)
+
+    nearest = min(_USUAL, key=distances)
+    return nearest if distances(nearest)[0] <= max(_FOLLOWS, 0.5 / top) or not stick.owner else None
+
+
+def _distance(results: Pixels, field: Field, ideal: Float) -> float:
+    """The mean, from 0 to 1. Where the ideal is undefined, it is as far as can be."""
+    return round(float(np.fmin(abs(value(results, field) / ((1 << field.bits) - 1) - ideal), 1).mean()), 9)
 
 
 def translucent(stick: Yardstick, count: int, seed: int) -> Slab:

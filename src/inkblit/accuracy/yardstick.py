@@ -12,6 +12,7 @@ from inkblit.accuracy.samples import sample
 from inkblit.accuracy.subject import KEYS, Subject, subject
 from inkblit.accuracy.sweeps import Sweep, sweep, whole_pixels
 from inkblit.accuracy.words import value
+from inkblit.custom.common import UserMode
 from inkblit.engines import find_ideal, find_mode, real_options
 from inkblit.formats import Format
 from inkblit.formula.channels import is_channelwise
@@ -76,7 +77,16 @@ def yardstick(
         refuse_a_copy(replace(of, blend=of.mode), src_format is not None, states_options=found is of.mode)
     elif not (of.src_format.alpha or src_format or options) and _is_the_source(function, of):
         raise ValueError(f"the ideal is a plain copy, as {of.src_format} has no alpha: give src_format or an opacity")
+    owner = _first_owner(owner)
     return Yardstick(of, function, owner, (GREEN,) if _treats_alike(of.settings[0], owner) else (RED, GREEN, BLUE))
+
+
+def _first_owner(mode: Mode | None) -> Mode | None:
+    """A user's mode has borrowed its ideal from another mode, or made it of a function."""
+    if not isinstance(mode, UserMode):
+        return mode
+    borrowed = mode.decorator.keywords["ideal"]
+    return _first_owner(find_mode(borrowed)) if isinstance(borrowed, Mode | str) else None
 
 
 def _with_defaults(of: Subject) -> dict[str, Any]:
