@@ -1,5 +1,6 @@
 """What the two kinds of user's mode share."""
 
+import functools
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -13,7 +14,7 @@ EVIDENCE = "A user's own formula."
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class UserMode(Mode):
     function: Callable[..., Any]
-    decorator: Callable[..., Mode]
+    decorator: functools.partial[Any]
     """Makes the same mode of `function` again."""
 
     def __post_init__(self) -> None:
