@@ -46,6 +46,8 @@ def test_an_option_that_does_not_reach_the_function_is_not_claimed():
         return mix(dst, src, 77)
 
     assert str(accuracy.compare(fixed, "directdraw.alpha5", format="rgb565", opacity=77)).startswith("fixed equals")
+    report = accuracy.measure(fixed, ideal="exact.over", format="rgb565", opacity=77)
+    assert report.subject == "fixed, rgb565 onto rgb565, against an ideal with opacity=77"
     with pytest.raises(ValueError, match="fixed does not take it"):
         accuracy.compare(fixed, "directdraw.alpha5", format="rgb565", opacity="all")
 

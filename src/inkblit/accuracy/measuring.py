@@ -44,7 +44,7 @@ def measure(
     count, biases = sum(each.inputs for each in colors), [tidy(each.total / max(each.inputs, 1)) for each in colors]
     pairs = "a sample of alphas and colours" if stick.of.swept else "every pair of alphas, with a sample of colours"
     return Report(
-        str(stick.of),
+        str(stick),
         inputs.covers,
         inputs.exhaustive,
         count // len(colors),

@@ -38,7 +38,7 @@ def _figure() -> tuple[Figure, Axes]:
 
 
 def _title(stick: Yardstick) -> str:
-    return textwrap.fill(str(stick.of), 56)
+    return textwrap.fill(str(stick), 56)
 
 
 def _errors(

@@ -9,7 +9,7 @@ from inkblit.accuracy.copies import refuse_a_copy
 from inkblit.accuracy.layers import Slab
 from inkblit.accuracy.routines import Function, find_blend, parameters
 from inkblit.accuracy.samples import sample
-from inkblit.accuracy.subject import KEYS, Subject, subject
+from inkblit.accuracy.subject import KEYS, Subject, spelled, subject
 from inkblit.accuracy.sweeps import Sweep, sweep, whole_pixels
 from inkblit.accuracy.words import value
 from inkblit.custom.common import UserMode
@@ -41,6 +41,10 @@ class Yardstick:
     def options(self) -> dict[str, Any]:
         """The subject's, with the defaults of the others."""
         return _with_defaults(self.of)
+
+    def __str__(self) -> str:
+        ideals_own = {name: given for name, given in self.of.options.items() if name not in self.of.keywords}
+        return f"{self.of}" + f", against an ideal with{spelled(self.of.mode, ideals_own)}" * bool(ideals_own)
 
     def sweep(self) -> Sweep:
         mixes = any(mode and mode.mixes_colors for mode in (self.of.mode, self.owner))
