@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import inkblit as ib
+from tests.processes import run_python
 
 RED, GREEN, WHITE = 0xFFFF0000, 0xFF00FF00, 0xFFFFFFFF
 
@@ -34,6 +35,28 @@ def test_a_duplicate_of_a_view_is_independent(duplicate):
     other_layer.scroll, other_layer.map[0, 0] = (1, 0), -1
     assert drawn(other_view) == drawn(other_layer) == [[GREEN, WHITE]]
     assert drawn(view) == drawn(layer) == [[RED, GREEN]]
+
+
+def test_a_batch_with_planes_draws_in_another_process(tmp_path):
+    batch, red = ib.Batch(), ib.Surface(np.uint32([[RED] * 3]))
+    batch.blit(red, mask=np.uint8([1, 0, 0]))
+    batch.blits(red, [(0, 0)], opacity=ib.Plane(np.uint8([0, 0, 255])))
+    (tmp_path / "batch").write_bytes(pickle.dumps(batch))
+    program = """
+        import pathlib, pickle, inkblit as ib
+        screen = ib.Surface.new((3, 1), "argb8888", "white")
+        screen.draw(pickle.loads(pathlib.Path("batch").read_bytes()))
+        print(screen.pixels.tolist())
+    """
+    assert run_python(program, tmp_path).strip() == str([[RED, WHITE, RED]])
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("number", [np.float16, np.float32, np.uint8])
+def test_a_pose_takes_narrow_numpy_numbers(number):
+    screen = ib.Surface.new((4, 2), "argb8888", WHITE)
+    screen.blit(ib.Surface(np.uint32([[RED, GREEN]])), (4, 2), angle=number(180), scale=number(2))
+    assert screen.pixels.tolist() == [[GREEN, GREEN, RED, RED]] * 2
 
 
 @pytest.mark.parametrize(("color", "expected"), [(0xFF404040, 0x4210), (0xFF000000, 0x2108)])

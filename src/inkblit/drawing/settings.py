@@ -36,7 +36,17 @@ COMMON = {
     )
 }
 """The numbers that a draw takes in every mode."""
-PER_PIXEL = "a plane"
+
+
+class _PerPixel:
+    def __repr__(self) -> str:
+        return "a plane"
+
+    def __reduce__(self) -> str:
+        return "PER_PIXEL"  # it is known by its identity, also in a batch from another process
+
+
+PER_PIXEL = _PerPixel()
 """Stands for a mask, a priority plane or a `Plane`, as `VARYING` does for a number for each sprite."""
 OVERLAPS, MIRRORED, TURNED = 1, 2, 4
 """The ways in which a sprite may lie, as bits."""
