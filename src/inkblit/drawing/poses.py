@@ -24,9 +24,10 @@ def _real(name: str, value: Any) -> float:
     if not isinstance(value, _NUMBERS) or isinstance(value, bool):
         advice = ": scale_x and scale_y take one each" if name == "scale" and is_many(value) else ""
         raise TypeError(f"{name} must be a number, not {value!r}{advice}")
-    if not (-math.inf if name == "angle" else 0) < value < 1e300:
+    value = value.item() if isinstance(value, np.generic) else value  # the limit would overflow a float32
+    if not (-1e300 if name == "angle" else 0) < value < 1e300:
         raise ValueError(f"{name} must be finite{'' if name == 'angle' else ' and above 0'}, not {value}")
-    return float(value)
+    return float(value if name == "angle" else min(value, 1e100))  # so that two scales have a product
 
 
 def _origin(value: Any) -> tuple[float, float]:
