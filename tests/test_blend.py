@@ -101,3 +101,10 @@ def test_contiguous_overlap(starts):
     expected[out] = over(memory[dst], memory[src])
     ib.blend(memory[dst], memory[src], out=memory[out])
     assert np.array_equal(memory, expected)
+
+
+@pytest.mark.parametrize("red", ["red", (255, 0, 0)])
+def test_a_key_may_be_a_colour(red):
+    dst, src = np.uint16([0xF800, 0xF800, 1]), np.uint16([0xF800, 2, 2])
+    assert ib.blend(dst[::-1], src, "exact.copy", key=red).tolist() == [1, 2, 2]
+    assert ib.blend(dst, src, "exact.copy", dst_key=red).tolist() == [0xF800, 2, 1]

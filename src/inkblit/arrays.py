@@ -102,7 +102,8 @@ def _settings(mode: Any, dtype: Any, src_dtype: Any, format: Any, src_format: An
     mode = find_mode(mode)
     format = format_of("dst", packed_array("dst", np.empty(0, dtype)), format, mode.format16)
     _, src_format = _source(np.empty(0, src_dtype), src_format, format, mode)
-    settle(mode, format, src_format, options)  # which refuses the options that only surfaces have
+    own = {name: value for name, value in options.items() if name not in ("key", "dst_key")}
+    settle(mode, format, src_format, own)  # which refuses the options that only surfaces have
     target, source = (kind_of(each, Words(each.bits // 8, each.bits // 8)) for each in (format, src_format))
     return settings_for(mode, target, source, options)
 
