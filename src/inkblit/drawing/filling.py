@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from inkblit.drawing import geometry
+from inkblit.drawing.poses import POSE_OPTIONS
 from inkblit.drawing.raster import Raster, kind_of
 from inkblit.drawing.source import Source
 from inkblit.engines import conversion, find_mode
@@ -62,7 +63,11 @@ def fill_of(color: Any, area: Any, mode: Mode | str | None, options: Mapping[str
     if "color" in mode.options and mode.options["color"].default is REQUIRED:
         given["color"] = word
     source = OPAQUE if word >> 24 == 255 else TRANSLUCENT
+    is_posed = bool(options) and not POSE_OPTIONS.isdisjoint(options)
     if area is None:
+        if is_posed:
+            raise TypeError(f"a fill with {min(POSE_OPTIONS.intersection(options))} needs an area")
         return Fill(source, (0, 0), mode, None, given)
-    x, y, width, height = geometry.rectangle(area, 0)
+    # What lies above or left of the destination can be cut off now, unless a pose may bring it into view.
+    x, y, width, height = geometry.rectangle(area) if is_posed else geometry.rectangle(area, 0)
     return Fill(source, (x, y), mode, (0, 0, width, height), given)
