@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Iterable
+from copy import deepcopy
 from typing import IO, TYPE_CHECKING, Any, Literal, TypeVar, Unpack, overload
 
 import numpy as np
@@ -121,8 +122,8 @@ class Surface(Source):
 
     @property
     def pixels(self) -> Pixels:
-        """The packed words or the indices, shared. Of a pygame Surface it is a view that locks it while it lives,
-        and of a window a read-only copy.
+        """The packed words, the indices, or three bytes for each pixel, shared. Of a pygame Surface it is a view that
+        locks it while it lives, and of a window a read-only copy.
         """
         raster = self._raster
         if self._pygame is None or not raster.pixels.size:
@@ -151,6 +152,9 @@ class Surface(Source):
         frozen = {"key": raster.key} if isinstance(raster, Frozen) else None
         writable, defaults = raster.pixels.flags.writeable, raster.kind.defaults
         return _restore, (raster.pixels, raster.format, raster.palette, frozen, writable, defaults)
+
+    def __copy__(self) -> "Surface":
+        return deepcopy(self)  # as for an array or a pygame Surface, the pixels are the thing itself
 
     # Drawing
 
@@ -351,13 +355,14 @@ class Surface(Source):
 
         An `order` without `A` leaves alpha out.
         """
-        return channels.to_array(self._through(table)._steady(), order, out)
+        shown = self._through(table)
+        return channels.to_array((shown._key_cleared() if "A" in str(order) else shown)._steady(), order, out)
 
     def to_pillow(self) -> "Image.Image":
-        """A copy in mode `RGBA`; or `RGB` if the format has no alpha, or `P` if this is indexed."""
+        """A copy in mode `RGBA`; or `RGB` if it has no alpha or colour key, or `P` if this is indexed."""
         from inkblit.interop.pillow import to_pillow
 
-        return to_pillow(self._plain())
+        return to_pillow(self._key_cleared()._plain())
 
     def to_pygame(self) -> "pygame.Surface":
         """A copy as a 32-bit pygame Surface, with per-pixel alpha if this has alpha or a colour key."""
@@ -376,8 +381,9 @@ class Surface(Source):
         `.raw` and `.bin` get the packed words alone, in rows `pitch` bytes apart.
         """
         from inkblit.files import save
+        from inkblit.support.outputs import is_raw
 
-        save(self._plain(), path, pitch, byteorder)
+        save((self if is_raw(path) else self._key_cleared())._plain(), path, pitch, byteorder)
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Pixels:
         return np.array(self.pixels, dtype, copy=copy)
@@ -386,7 +392,18 @@ class Surface(Source):
         """The picture that Jupyter shows."""
         from inkblit.interop.pillow import png_bytes
 
-        return None if 0 in self.size else png_bytes(self._plain())
+        return None if 0 in self.size else png_bytes(self._key_cleared()._plain())
+
+    def _key_cleared(self) -> "Surface":
+        """With a pygame Surface's colour key as alpha. Indices stay, and the key's colour becomes clear."""
+        key = dict(self._raster.kind.defaults).get("key")
+        if key is None:
+            return self
+        if self.palette is None:
+            return self.convert("argb8888")
+        cleared = self.copy()
+        cleared.palette[key : key + 1] &= self.format.color_mask
+        return cleared
 
     def _plain(self) -> Raster:
         """`_steady`, as whole words that NumPy can read."""

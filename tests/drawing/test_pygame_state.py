@@ -179,3 +179,17 @@ def test_a_window_is_resized_while_a_thread_uses_it(tmp_path):
                 use()
     """
     run_python(program, tmp_path, SDL_VIDEODRIVER="dummy")
+
+
+@pytest.mark.parametrize("depth", [8, 16, 24, 32])
+def test_a_picture_that_leaves_keeps_its_colour_key_as_alpha(depth, tmp_path):
+    tile = ib.Surface(keyed(depth))
+    pictures = [tile.to_array(), np.asarray(tile.to_pillow().convert("RGBA"))]
+    for name in ("tile.png", "tile.gif", "tile.bmp"):
+        tile.save(tmp_path / name)
+        pictures.append(ib.load(tmp_path / name).to_array())
+    for picture in pictures:
+        assert picture[0, 0, 3] == 0 and picture[0, 1].tolist() == [255, 0, 0, 255]
+    tile.save(tmp_path / "tile.raw")
+    assert (tmp_path / "tile.raw").read_bytes() == tile.tobytes()
+    assert tile.to_array("RGB")[0, 0].tolist() == [255, 0, 255]

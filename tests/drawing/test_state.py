@@ -113,3 +113,19 @@ def test_a_plane_sliced_for_each_sprite_is_one_call():
     for i in range(50):
         batch.blit(ship, (i, i), priority_plane=depth[1:-1, 1:-1], priority=i, write_priority=True)
     assert len(batch._recording.calls()) == 1
+
+
+def test_a_shallow_copy_of_a_surface_has_its_own_pixels():
+    original = ib.Surface.new((1, 1), "argb8888", RED)
+    copy.copy(original).fill(GREEN)
+    assert drawn(original) == [[RED]]
+
+
+@pytest.mark.parametrize("pose", [{"scale": 2}, {"angle": -30}, {"origin": "center"}, {"angle": 9, "filter": "linear"}])
+def test_a_posed_fill_is_a_sprite_of_one_colour(pose):
+    filled, blitted = (ib.Surface.new((24, 24), "argb8888", WHITE) for _ in range(2))
+    filled.fill(RED, (-4, -3, 14, 12), "exact.over", **pose)
+    blitted.blit(ib.Surface.new((14, 12), "argb8888", RED), (-4, -3), **pose)
+    assert np.array_equal(filled.pixels, blitted.pixels) and RED in filled.pixels
+    with pytest.raises(TypeError, match="needs an area"):
+        filled.fill(RED, **pose)

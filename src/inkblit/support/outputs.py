@@ -12,10 +12,13 @@ from PIL import Image
 RAW = "raw"
 
 
+def is_raw(path: object) -> bool:
+    return isinstance(path, str | os.PathLike) and Path(path).suffix.lower() in (".raw", ".bin")
+
+
 def file_type(path: Path) -> str:
     """Pillow's name for the type that `path` ends in, or `RAW`."""
-    suffix = path.suffix.lower()
-    kind = RAW if suffix in (".raw", ".bin") else Image.registered_extensions().get(suffix)
+    kind = RAW if is_raw(path) else Image.registered_extensions().get(path.suffix.lower())
     if kind is None or (kind != RAW and kind not in Image.SAVE):
         raise ValueError(f"cannot write {path}: its name must end in a type of image that can be written, such as .png")
     return kind
