@@ -140,7 +140,7 @@ class Reader(Emitter):
             later = builder.add(base, self.scalars.value(ahead, 64))
             for offset in offsets[::4]:
                 ask_for_line(builder, builder.add(later, offset))
-        return self._vector([self._read(builder.add(base, each), kind) for each in offsets], kind == _I32)
+        return self._vector([self._read(builder.add(base, each), kind) for each in offsets], kind != _I64)
 
     def _scalars_of(self, vector: Value, signed: bool) -> list[Value]:
         """As 64-bit scalars, taken out in pairs. On most CPUs a load for each is quicker than a gather."""

@@ -72,14 +72,19 @@ def opaque(builder: ir.IRBuilder, vector: Value) -> Value:
 def from_memory(builder: ir.IRBuilder, loaded: Sequence[Value], native_bytes: int) -> Value:
     """A vector of scalars that have just been loaded. AVX2 loads to every lane for free, and blends on any port."""
     count = len(loaded)
-    result = ir.VectorType(loaded[0].type, count)(None)
-    for i, lane in enumerate(loaded):
-        if native_bytes >= 32:
-            spread, picks = opaque(builder, splat(builder, lane, count)), [j + count * (j == i) for j in range(count)]
-            result = opaque(builder, shuffle(builder, result, spread, picks)) if i else spread
-        else:
+    if native_bytes < 32:
+        result = ir.VectorType(loaded[0].type, count)(None)
+        for i, lane in enumerate(loaded):
             result = builder.insert_element(result, lane, ir.IntType(32)(i))
-    return result
+        return result
+    bits = max(loaded[0].type.width, 32)  # the narrowest that it blends well
+    repeats, span = count * bits // loaded[0].type.width, 1
+    parts = [opaque(builder, as_lanes(builder, splat(builder, lane, repeats), bits)) for lane in loaded]
+    while len(parts) > 1:  # in pairs, for a short chain of latencies
+        picks = [i + count * (i // span % 2) for i in range(count)]
+        parts = [opaque(builder, shuffle(builder, *parts[i : i + 2], picks)) for i in range(0, len(parts), 2)]
+        span *= 2
+    return builder.trunc(parts[0], ir.VectorType(loaded[0].type, count))
 
 
 def ask_for_line(builder: ir.IRBuilder, address: Value) -> None:
