@@ -12,8 +12,9 @@ import numpy as np
 import inkblit as ib
 from inkblit.drawing import shortcuts
 from inkblit.formats import find_format
+from inkblit.options import REQUIRED
 from tests import reference
-from tests.draws import pick, some_size
+from tests.draws import number_for, pick, some_size
 
 
 def planar(bits, offset):
@@ -70,6 +71,7 @@ MODES = [  # the destination's format, the palette's, the mode, and a number tha
     ("xrgb8888", "xrgb8888", "exact.over", None),
     ("argb8888", "argb8888", "exact.copy", None),
     ("xrgb8888", "argb8888", "exact.over", "opacity"),
+    ("xrgb8888", "argb8888", "exact.over", None),
     ("xrgb8888", "bgr555", "exact.over", None),
     ("rgb332", "rgb332", "exact.over", None),
     ("bgr555", "bgr555", "psx.add", "red"),
@@ -324,3 +326,18 @@ def check_draw(number, settings=20, hold=np.copy):
     assert np.array_equal(pixels, expected), story
     assert np.array_equal(options.get("priority_plane"), plain.get("priority_plane")), story
     return not np.array_equal(pixels, before)
+
+
+def check_mode(number):
+    """A sprite in that one of the modes, with its required numbers, on a wide screen and on a narrow one."""
+    rng, mode = np.random.default_rng([7, number]), ib.modes()[number]
+    format, palette_format = pick(rng, [("xrgb8888", "argb8888"), ("argb8888", "argb8888"), ("rgb565", "rgb565")])
+    required = {name: number_for(rng, each) for name, each in mode.options.items() if each.default is REQUIRED}
+    draw = ib.sprite_function("gba8", format, mode, palette_format=palette_format, **required)
+    memory, palette = rng.integers(256, size=192, dtype=np.uint8), reference.noise(rng, 256, palette_format)
+    colors = palette[np.hstack(memory.reshape(3, 8, 8))]
+    for width in (21, 5):
+        pixels = reference.noise(rng, (8, 24), format)[:, :width]
+        expected = reference.blend(pixels, colors[:, 2 : 2 + width], mode, format, palette_format, **required)
+        draw(pixels, memory, palette, (-2, 0), (24, 8))
+        assert np.array_equal(pixels, expected), mode

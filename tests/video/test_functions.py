@@ -9,6 +9,7 @@ from numba.experimental import jitclass
 
 import inkblit as ib
 from tests.processes import run_python
+from tests.video.draws import check_mode
 
 MEMORY, PALETTE = np.arange(4, dtype=np.uint8).repeat(64), np.arange(256, dtype=np.uint16) + 100
 MAP = np.array([1, 2, 3, 0], np.uint8)
@@ -121,3 +122,9 @@ def test_a_modes_numbers():
         draw_sprite(np.zeros(8, np.uint16), MEMORY, PALETTE, (0, 0), (8, 8))
     with pytest.raises(ValueError, match="no option 'eva'"):
         ib.sprite_function("gba8", "bgr555", eva=3)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("number", range(0, len(ib.modes()), 7))
+def test_any_mode_equals_its_formula(number):
+    check_mode(number)

@@ -82,14 +82,17 @@ def pipeline_for(route: Route) -> int:
 
 
 def painter_for(route: Route) -> Painter | None:
-    """The shortcut for tiles and views that are little more than copied, and that could not be fetched in place.
+    """The shortcut for tiles and views in a cheap formula, which could not be fetched in place.
 
-    Each is a routine of its own. So that `warm` can make them all, only a console's memory has any but the plainest.
+    Each is a routine of its own, so there are only as many as `warm` can make: only the default mode may blend, and
+    only a console's memory may have planes or be mirrored.
     """
     recipe, traits = route.recipe, route.source.traits
     suits = route.shortcuts and traits.overruns and traits.effort < _COSTLY and lies_in_rows(route.target)
     is_plain = not (route.filter or recipe.slots or recipe.mode.overwrites)
-    if not (suits and is_plain and (traits.decodes or not (route.gates or route.fetches)) and is_cheap(recipe)):
+    if not (suits and is_plain and (traits.decodes or not (route.gates or route.fetches))):
+        return None
+    if not is_cheap(recipe, blends=traits.in_tiles and recipe.mode == "exact.over"):
         return None
     masked, layered = "mask" in route.gates, "priority_plane" in route.gates
     return Painter(Placed(route.source, mirrors=route.fetches), recipe, masked, layered, route.marks)

@@ -1,15 +1,16 @@
 """Traced reads of memory, and their code. What is the same for every lane is computed once, as a scalar."""
 
-from collections.abc import Callable, Iterable
-from typing import TypeVar
+from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple, TypeVar
 
 from llvmlite import ir
 
 from inkblit.lanes.emit import Emitter
-from inkblit.lanes.expr import Expr, Int, bounds, node, variable
+from inkblit.lanes.expr import Expr, Int, bounds, node, variable, walk
 from inkblit.lanes.ops import where
 from inkblit.lanes.records import layout
 from inkblit.lanes.vectors import Value, as_lanes, ask_for_line, call_llvm, from_memory, shuffle, splat
+from inkblit.lanes.widths import bits_for
 
 R = TypeVar("R")
 
@@ -73,6 +74,20 @@ def either(condition: Int, x: Int, y: Int) -> Int:
     return where(condition, x, y)
 
 
+class _Formula(NamedTuple):
+    names: tuple[str, ...]
+    result: Expr
+    lane_bits: int
+
+
+def applied(result: Int, lane_bits: int, inputs: Mapping[str, Int]) -> Int:
+    """A formula's `result` for these inputs, in vectors, written just as a kernel would write it."""
+    if not isinstance(result, Expr):
+        return result
+    per_lane = variable("lane", 0, 255)
+    return node("applied", (*inputs.values(), per_lane), *bounds(result), _Formula(tuple(inputs), result, lane_bits))
+
+
 def _terms(x: Int) -> list[Int]:
     return [term for arg in x.args for term in _terms(arg)] if not is_uniform(x) and x.op == "add" else [x]
 
@@ -115,8 +130,9 @@ class Reader(Emitter):
             if isinstance(x, Expr) and x.key not in known:
                 operands = [is_known(arg) for arg in x.args]
                 known[x.key] = x.uniform and all(operands) and (x.op != "input" or x.detail in self.scalars.inputs)
-                for bits in (1, 64)[bounds(x) != (0, 1) :] if known[x.key] else ():
-                    self.scalars.value(x, bits)
+                if known[x.key] and x.op != "double":
+                    for bits in (1, 64) if bounds(x) == (0, 1) else (64,):
+                        self.scalars.value(x, bits)
             return not isinstance(x, Expr) or known[x.key]
 
         for root in roots:
@@ -186,6 +202,14 @@ class Reader(Emitter):
         pick = self.builder.extract_element
         return self._vector([pick(values, pick(lanes, _I32(i))) for i in range(self.count)])
 
+    def _applied(self, x: Expr) -> Value:
+        names, result, lane_bits = x.detail
+        given, inputs = dict(zip(names, x.args, strict=False)), {}
+        for each in filter(lambda each: each.op == "input", walk(result)):
+            reader, bits = (self.scalars, 64) if each.uniform else (self, bits_for(each))
+            inputs[each.detail] = reader.value(given[each.detail], bits)
+        return Emitter(self.builder, inputs, self.count, lane_bits, self.native_bytes).value(result, bits_for(result))
+
     def _either(self, x: Expr) -> Value:
         builder, arms = self.builder, []
         with builder.if_else(self.scalars.value(x.args[0], 1)) as branches:
@@ -226,7 +250,7 @@ class Reader(Emitter):
             bits = 32 if self.count and lo >= -(1 << 31) and hi < 1 << 31 + (lo >= 0) else 64
             shift = self.builder.ashr if lo < 0 else self.builder.lshr
             return shift(self.value(top, bits), self.value(bottom.args[0], bits))
-        if isinstance(bottom, Expr) and not self.count and bounds(top)[0] >= 0:
+        if isinstance(bottom, Expr) and not self.count and min(bounds(top)[0], bottom.lo) >= 0:
             bits = 32 if max(bounds(top)[1], bottom.hi) < 1 << 32 else 64
             return self.builder.udiv(self.value(top, bits), self.value(bottom, bits))
         return super()._div(x)

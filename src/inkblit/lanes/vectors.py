@@ -82,7 +82,7 @@ def from_memory(builder: ir.IRBuilder, loaded: Sequence[Value], native_bytes: in
     parts = [opaque(builder, as_lanes(builder, splat(builder, lane, repeats), bits)) for lane in loaded]
     while len(parts) > 1:  # in pairs, for a short chain of latencies
         picks = [i + count * (i // span % 2) for i in range(count)]
-        parts = [opaque(builder, shuffle(builder, *parts[i : i + 2], picks)) for i in range(0, len(parts), 2)]
+        parts = [opaque(builder, shuffle(builder, parts[i], parts[i + 1], picks)) for i in range(0, len(parts), 2)]
         span *= 2
     return builder.trunc(parts[0], ir.VectorType(loaded[0].type, count))
 

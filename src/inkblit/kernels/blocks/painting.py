@@ -1,6 +1,6 @@
 """Take a stack of stages straight to the destination, through the formula, the mask and the priority plane.
 
-A layer of tiles is mostly copied, and then a scratch block would cost more than all the rest.
+For a layer of tiles and a cheap formula, a scratch block would cost as much as all the rest.
 """
 
 import functools
@@ -10,8 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from llvmlite import ir
 
-from inkblit.formula import program
-from inkblit.formula.program import Case, Program
+from inkblit.formula.program import Program
 from inkblit.formula.recipe import Recipe, Words, is_in_key
 from inkblit.jit.compiling import Routine, named
 from inkblit.jit.inlining import inlined
@@ -26,7 +25,7 @@ from inkblit.kernels.geometry import address_of
 from inkblit.kernels.records import BLOCK, Image, Inputs, Rows, Sprite, Stride
 from inkblit.lanes.emit import Value
 from inkblit.lanes.expr import Int, variable
-from inkblit.lanes.loads import fields, load, load_run, permuted
+from inkblit.lanes.loads import applied, fields, load, load_run, permuted
 from inkblit.ops import clamp, minimum, within
 
 ARGUMENTS = (
@@ -109,7 +108,7 @@ class Painter:
         for slot, offset in number_offsets(recipe).items():
             option = recipe.slots[slot]
             words[slot] = load(fields(Sprite, SPRITE).inputs + offset, 4, (option.lo, option.hi))
-        stores = [Store(place("to", size), size, _color(recipe, words), drawn)]
+        stores = [Store(place("to", size), size, _color(recipe, words, lanes), drawn)]
         if self.marks:
             stores.append(Store(place("levels"), 1, priority, drawn & self._is_visible(sample.word, inputs)))
         return Step(stores, sample.inside)
@@ -122,15 +121,18 @@ class Painter:
         return solid & (is_in_key(word & format.color_mask, inputs.key_low, inputs.key_high) == 0)
 
 
-def is_cheap(recipe: Recipe) -> bool:
-    """Whether a `Painter` beats a block and a kernel, which has shortcuts and narrower lanes."""
-    traced = Program(recipe)
-    replaces = traced.copies or (traced.hides and not traced.skips_clear)
-    return replaces and Case({}, _color(recipe, program.inputs(recipe)), 32).cost <= _CHEAP
+def is_cheap(recipe: Recipe, blends: bool) -> bool:
+    """Whether a `Painter` beats a block and a kernel, which has shortcuts. Unless `blends`, it must only replace."""
+    program = Program(recipe)
+    replaces = program.copies or (program.hides and not program.skips_clear)
+    return (replaces or blends) and program.cases[-1].cost <= _CHEAP
 
 
-def _color(recipe: Recipe, words: Words) -> Int:
-    return words["src"] if Program(recipe).copies else recipe.guard(words, recipe.by_planes(words, {}))
+def _color(recipe: Recipe, words: Words, lanes: int) -> Int:
+    if lanes == 1:
+        return recipe.guard(words, recipe.by_planes(words, {}))
+    general = Program(recipe).cases[-1]
+    return applied(general.result, general.lane_bits, words)
 
 
 @inlined

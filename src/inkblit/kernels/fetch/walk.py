@@ -93,10 +93,8 @@ class Walk:
             y.step = rows = self._rows_in_strip(reader, line) if self.sample.strip else I64(1)
             with _loop(builder, left, right) as x:
                 last = builder.sub(right, I64(LANES))
-                at = (
-                    x.index if self.overruns else builder.select(builder.icmp_signed("<", x.index, last), x.index, last)
-                )
-                place = line.branch(x=at)
+                moved_back = builder.select(builder.icmp_signed("<", x.index, last), x.index, last)
+                place = line.branch(x=x.index if self.overruns else moved_back)
                 x.step = builder.sub(I64(LANES), place.scalars.value(self.sample.back, 64))
                 self._at_place(place, rows)
 
@@ -129,12 +127,14 @@ class Walk:
                 self._down_strip(place.branch(), self.step, rows)
 
     def _down_strip(self, place: Reader, step: Step, rows: Value) -> None:
-        if not self.sample.strip:
-            _write_step(place.branch(row=I64(0)), step)
-            return
-        place.prepare(step.values)
-        with _loop(place.builder, I64(0), rows) as row:
-            _write_step(place.branch(row=row.index), step)
+        may_skip = is_uniform(step.inside) and not step.outside  # as at a map's empty cells
+        with place.builder.if_then(place.scalars.value(step.inside if may_skip else 1, 1)):
+            if not self.sample.strip:
+                _write_step(place.branch(row=I64(0)), step)
+                return
+            place.prepare(step.values)
+            with _loop(place.builder, I64(0), rows) as row:
+                _write_step(place.branch(row=row.index), step)
 
 
 @dataclass
