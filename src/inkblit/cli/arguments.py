@@ -53,8 +53,13 @@ def parse_options(settings: Iterable[str]) -> dict[str, Any]:
             raise ValueError(f"--option must be NAME=VALUE, not {setting!r}")
         if name in options:
             raise ValueError(f"the option {name!r} is given twice")
-        options[name] = parse_value(text)
+        options[name] = parse_value(_with_alpha(text) if name in ("color", "tint") else text)
     return options
+
+
+def _with_alpha(color: str) -> str:
+    """Six hex digits are an opaque colour, as they are everywhere else, and not an invisible one."""
+    return re.sub(r"(?i)^0x([0-9a-f]{6})$", r"0xFF\1", color)
 
 
 def parse_format(text: str) -> Format:

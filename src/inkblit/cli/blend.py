@@ -1,6 +1,5 @@
 """`inkblit blend`: draw one picture on another."""
 
-import re
 from pathlib import Path
 from typing import Annotated
 
@@ -44,7 +43,7 @@ def blend(
 ) -> None:
     """Draw FRONT on BACK with one mode, and save the result."""
     chosen = find_mode(mode)
-    flags = {"opacity": opacity, "color": color and _with_alpha(color), "key": key}
+    flags = {"opacity": opacity, "color": color, "key": key}
     settings = [f"{name}={text}" for name, text in flags.items() if text is not None]
     options = parse_options(settings + (option or []))
     corner = parse_integers("--position", position, POSITION)
@@ -56,8 +55,3 @@ def blend(
         settle(chosen, screen.format, sprite.format, options)  # or blit would take `area=` for its own
         screen.blit(sprite, corner, chosen, area=part, flip_x=flip_x, flip_y=flip_y, **options)
         screen.save(output)
-
-
-def _with_alpha(color: str) -> str:
-    """Six hex digits are an opaque colour, as they are everywhere else, and not an invisible one."""
-    return re.sub(r"(?i)^0x([0-9a-f]{6})$", r"0xFF\1", color)
