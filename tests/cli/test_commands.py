@@ -15,7 +15,7 @@ from typer.testing import CliRunner
 
 import inkblit as ib
 from inkblit.cli import app
-from inkblit.cli.arguments import parse_value
+from inkblit.cli.arguments import parse_options, parse_value
 from inkblit.cli.demo_options import demo_options, spelled
 from inkblit.cli.sheet import demo_art, layout
 from inkblit.formats import ARGB8888, NAMED
@@ -453,3 +453,9 @@ def test_after_warm_a_program_compiles_nothing(folder):
     run_python(program, folder, **settings)
     assert warmed
     assert sorted(cache.rglob("*.nbc")) == warmed
+
+
+def test_six_hex_digits_are_opaque_in_every_colour_option():
+    options = parse_options(["color=0xFF0000", "tint=0x00ff00", "key=0xFF00FF"])
+    assert options == {"color": RED, "tint": GREEN, "key": 0xFF00FF}
+    assert parse_options(["tint=0x00FF0000"]) == {"tint": 0xFF0000}
