@@ -122,3 +122,10 @@ def test_every_output_takes_a_colour_table():
 def test_a_colour_table_that_does_not_fit_is_refused(frame, message):
     with pytest.raises(ValueError, match=message):
         frame.convert("argb8888", table=np.zeros(100, np.uint32))
+
+
+def test_a_three_byte_source_turns():
+    photo = np.random.default_rng(0).integers(256, size=(20, 24, 3), dtype=np.uint8)
+    screen = ib.Surface.new((20, 24))
+    screen.blit(ib.Surface(photo, order="BGR"), (0, 24), angle=90)
+    assert np.array_equal(screen.to_array("BGR"), np.rot90(photo))

@@ -77,6 +77,9 @@ def from_memory(builder: ir.IRBuilder, loaded: Sequence[Value], native_bytes: in
         for i, lane in enumerate(loaded):
             result = builder.insert_element(result, lane, ir.IntType(32)(i))
         return result
+    result_type = ir.VectorType(loaded[0].type, count)
+    if loaded[0].type.width == 24:  # which do not fill a lane by being repeated
+        loaded = [builder.zext(lane, ir.IntType(32)) for lane in loaded]
     bits = max(loaded[0].type.width, 32)  # the narrowest that it blends well
     repeats, span = count * bits // loaded[0].type.width, 1
     parts = [opaque(builder, as_lanes(builder, splat(builder, lane, repeats), bits)) for lane in loaded]
@@ -84,7 +87,7 @@ def from_memory(builder: ir.IRBuilder, loaded: Sequence[Value], native_bytes: in
         picks = [i + count * (i // span % 2) for i in range(count)]
         parts = [opaque(builder, shuffle(builder, parts[i], parts[i + 1], picks)) for i in range(0, len(parts), 2)]
         span *= 2
-    return builder.trunc(parts[0], ir.VectorType(loaded[0].type, count))
+    return builder.trunc(parts[0], result_type)
 
 
 def ask_for_line(builder: ir.IRBuilder, address: Value) -> None:
