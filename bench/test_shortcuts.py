@@ -45,6 +45,11 @@ def scroll():
     return partial(dst.blit, dst, (0, 1), "directdraw.copy")
 
 
+def painter():
+    cells, tiles = noise((256, 256)) % 256, screen((128, 128), "xrgb8888")
+    return partial(screen(FULL_HD, "xrgb8888").blit, ib.Tilemap(tiles, (8, 8), cells, FULL_HD, scroll=(3, 5)))
+
+
 def deep_crowd():
     return partial(screen(FULL_HD, "xrgb8888").blits, surface(ball((64, 64))), scattered(10_000, FULL_HD, 64))
 
@@ -78,6 +83,7 @@ JOBS = {
     transposer: "The transposer",
     sparse_layer: "The runs of a frozen layer",
     scroll: "A scroll with no copy",
+    painter: "Painting tiles with no scratch block",
     deep_crowd: "Leaving out hidden pixels in a crowd",
     hidden_layers: "Leaving out hidden rows of layers",
 }

@@ -40,7 +40,7 @@ def test_one_byte_pixels_in_files(kind, tmp_path):
 
 
 def test_a_blend_of_bytes_can_be_measured():
-    assert ib.accuracy.measure("exact.over", format="rgb332").max_error <= 0.5
+    assert ib.accuracy.measure("exact.over", format="rgb332", src_format="argb8888").wrong_share == 0
 
 
 @pytest.mark.parametrize("order", ["RGB", "BGR"])
