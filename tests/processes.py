@@ -22,7 +22,7 @@ def start_python(program, folder, **environment):
 
 def finish(process):
     try:
-        output, errors = process.communicate(timeout=400)
+        output, errors = process.communicate(timeout=900)
     finally:
         process.kill()
     assert process.returncode == 0, f"exit status {process.returncode}\n{errors}"

@@ -131,14 +131,14 @@ def test_without_sources_in_a_folder_that_moves(tmp_path, run, installation):
         return run(PYTHONPATH=f"{copy.parent}{os.pathsep}{ROOT}")[0]
 
     assert [launch(1), launch(2)] == ["compiled", "loaded"]
-    edit(installation / "lanes" / "emit.py", '"add": "add"', '"add": "sub"')
+    edit(installation / "lanes" / "widths.py", '"add": "add"', '"add": "sub"')
     with pytest.raises(AssertionError, match="array_equal"):
         launch(3)
 
 
 def test_an_upgrade_of_the_compiler(tmp_path, run, installation):
     """An old version's wrong code must not outlive it, though the formula and the row loop are the same."""
-    emitter = installation / "lanes" / "emit.py"
+    emitter = installation / "lanes" / "widths.py"
     edit(emitter, '"add": "add"', '"add": "sub"')
     with pytest.raises(AssertionError, match="array_equal"):
         run()
