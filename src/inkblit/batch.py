@@ -47,7 +47,8 @@ class Batch:
         **options: Unpack[BlitOptions],
     ) -> None:
         """Add what `Surface.blit` would draw."""
-        self._recording.add_one(src, position, mode, area, with_flips(options, flip_x, flip_y))
+        given: Any = options if flip_x is False and flip_y is False else with_flips(options, flip_x, flip_y)
+        self._recording.add_one(src, position, mode, area, given)
         self._plan = None
 
     def blits(

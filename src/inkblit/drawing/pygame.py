@@ -91,7 +91,7 @@ class PygamePixels:
         pixels = self._cut(surface, _array(root, _ADDRESS(root), None))
         extras = {"source_checks": as_source.at, "target_checks": as_target.at}
         raster = self._raster(surface, pixels, (as_source, as_target, answers), extras)
-        raster.volatile = bool(volatile)
+        raster.volatile, raster.stays_writable = bool(volatile), True
         self._questions = [(ask, weakref.ref(owner)) for ask, owner in questions]
         self._answers = [] if encoded else answers
         return raster

@@ -61,6 +61,8 @@ class Raster:
     """Whether it may be kept after a draw. It may not if it holds a lock."""
     volatile = False
     """Whether another thread could free its memory."""
+    stays_writable = False
+    """Whether nobody else has its array, and so could make that read-only."""
 
     def __init__(
         self,
@@ -83,6 +85,8 @@ class Raster:
         self.kind, self.image, self.width, self.height = kind, image, image.width, image.height
         self._details, self._record = details, Packed(image, *details)
         self.at, self.serial, self.last_target = self._record.at, next(_serials), (-1, False)
+        self.last_blit: tuple[int, Any, int, int, Any] = -1, None, 0, 0, None
+        """Its last small draw without options: the target's serial, the mode, and what `draw_one` was given."""
 
     def with_palette(self, palette: Pixels) -> Self:
         recolored = copy.copy(self)

@@ -1,6 +1,7 @@
 """A batch's draws. Single ones are gathered into calls, so that the cost follows the sprites and not their variety."""
 
 import functools
+import struct
 from array import array
 from collections.abc import Hashable
 from dataclasses import replace
@@ -17,7 +18,7 @@ from inkblit.drawing.poses import POSE_OPTIONS, take_pose
 from inkblit.drawing.raster import Kind, kind_of
 from inkblit.drawing.settings import PER_PIXEL, number_option, settings_for
 from inkblit.drawing.single import are_plain
-from inkblit.drawing.source import FOLLOWED, Source, source_of
+from inkblit.drawing.source import FOLLOWED, source_of
 from inkblit.drawing.sprites import Sprites, checked_area
 from inkblit.engines import find_mode
 from inkblit.formats import ARGB8888
@@ -28,6 +29,7 @@ from inkblit.mode import Mode
 
 _PLACE, _POSE = 8, 5
 """Numbers in a row: its order, picture, position and area; and its pose, if the call has those."""
+_pack_place = struct.Struct(f"{_PLACE}d").pack
 
 
 def _any_target(mode: Mode) -> Kind:
@@ -47,14 +49,14 @@ _shape_of = functools.lru_cache(maxsize=1024)(_Shape)
 
 
 @functools.lru_cache(maxsize=4096, typed=True)
-def _checked(mode: Mode | str, source: Kind, /, **options: Any) -> tuple[_Shape, tuple[int, ...]]:
+def _checked(mode: Mode | str, source: Kind, /, **options: Any) -> tuple[_Shape, bytes]:
     mode, numbers = find_mode(mode), {}
     for name, value in options.items():
         if (option := number_option(mode, name)) and value is not PER_PIXEL and value is not None:
             (numbers[name],) = option.check(value)
     singles = options | dict.fromkeys(numbers, VARYING)
     settings_for(mode, _any_target(mode), source, singles)
-    return _shape_of(mode, tuple(singles.items())), tuple(numbers.values())
+    return _shape_of(mode, tuple(singles.items())), array("d", numbers.values()).tobytes()
 
 
 class _Gathered(NamedTuple):
@@ -81,18 +83,31 @@ class _Gathered(NamedTuple):
         return Sprites(self.pictures[:], rows[:, 2:4].copy(), shape.mode, options, rows[:, 4:8], poses, which, order)
 
 
+_Slot = tuple[Mode | str, "array[float]", int, bytes]
+"""A draw's mode as it was given, the rows that it joins, its picture's index, and its pose and numbers."""
+
+
 class Recording:
     def __init__(self) -> None:
         self.count = 0
         self._calls: list[Sprites] = []
         self._gathered: dict[Hashable, _Gathered] = {}
+        self._plain: dict[int, _Slot] = {}
+        """By its picture's `id`, that of the last draw without options."""
 
     def add_one(self, picture: Any, position: Any, mode: Mode | str, area: Any, options: dict[str, Any]) -> None:
-        source = picture if isinstance(picture, Source) else FOLLOWED.get(id(picture)) or source_of(picture)
         place = read_place.call(id(position), 0 if area is None else id(area))
         place = place or (*geometry.point(position), *checked_area(area))
+        slot = None if options else self._plain.get(id(picture))
+        if slot is None or slot[0] is not mode:
+            slot = self._slot(picture, mode, options)
+        _, rows, which, numbers = slot
+        rows.frombytes(_pack_place(self.count, which, *place) + numbers)
+        self.count += 1
+
+    def _slot(self, picture: Any, mode: Mode | str, options: dict[str, Any]) -> _Slot:
+        source, is_plain, planes = FOLLOWED.get(id(picture)) or source_of(picture), not options, None
         pose: tuple[float, ...] = ()
-        planes = None
         if options and not are_plain(options):
             pose = () if POSE_OPTIONS.isdisjoint(options) else take_pose(options)
             options, _, planes = split(find_mode(mode), options, None)
@@ -103,8 +118,10 @@ class Recording:
         if (which := call.known.get(id(picture))) is None:
             which = call.known[id(picture)] = len(call.pictures)
             call.pictures.append(picture)
-        call.rows.fromlist([self.count, which, *place, *pose, *numbers])
-        self.count += 1
+        slot = mode, call.rows, which, array("d", pose).tobytes() + numbers if pose else numbers
+        if is_plain:
+            self._plain[id(picture)] = slot
+        return slot
 
     def add_many(self, call: Sprites) -> None:
         for kind in {source_of(picture)._last.kind for picture in call.pictures}:

@@ -1,7 +1,7 @@
 """One sprite: by the inline call where that can draw it, and else by the general route."""
 
 from array import array
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
@@ -36,8 +36,13 @@ def are_plain(options: dict[str, Any]) -> bool:
 def blit(onto: Source, picture: Any, position: Any, mode: Mode | str, area: Any, options: dict[str, Any]) -> Rect:
     """Every line before the compiled call shows in a small blit's time."""
     target = onto._last
-    if shortcuts.enabled and target.pixels.flags.writeable:
-        source = (picture if isinstance(picture, Source) else FOLLOWED.get(id(picture)) or source_of(picture))._last
+    if shortcuts.enabled and (target.stays_writable or target.pixels.flags.writeable):
+        source = (FOLLOWED.get(id(picture)) or (picture if isinstance(picture, Source) else source_of(picture)))._last
+        part = 0 if area is None else id(area)
+        if not options and (last := source.last_blit)[0] == target.serial and last[1] is mode:
+            drawn: Rect = draw_one.call(last[2], source.at, last[3], last[4].at, id(position), part, 0)
+            if drawn[0] >= 0:
+                return drawn
         singles, planes, pose = (options, None, None) if not options or are_plain(options) else _sorted(mode, options)
         try:
             settings = remembered(mode, target.kind, source.kind, True, **singles)
@@ -47,15 +52,18 @@ def blit(onto: Source, picture: Any, position: Any, mode: Mode | str, area: Any,
         serial, overlaps = source.last_target
         overlaps = overlaps if serial == target.serial else source.reads(target)
         pipeline = settings.pipelines[settings.flips | overlaps] or settings.pipeline(settings.flips | overlaps)
-        draw, at, inputs, part = draw_one.call, target.as_target.at, settings.inputs, 0 if area is None else id(area)
+        draw: Callable[..., Rect] = draw_one.call
+        at, inputs = target.as_target.at, settings.inputs
         if planes:
             inputs, _kept = _with_planes(planes, settings, onto._target(), source)
         if pose:
             source.check_gather()
             turning = settings.pipeline(TURNED | overlaps)
             draw = partial(draw_one_turned.call, pose.buffer_info()[0], settings.filter == "linear", turning)
-        drawn: Rect = draw(at, source.at, pipeline, inputs.at, id(position), part, 0)
+        drawn = draw(at, source.at, pipeline, inputs.at, id(position), part, 0)
         if drawn[0] >= 0:
+            if not options:
+                source.last_blit = target.serial, mode, at, pipeline, inputs
             return drawn
         if drawn[0] == LARGE:
             draw = partial(draw, at, source.at, pipeline, inputs.at, id(position), part)

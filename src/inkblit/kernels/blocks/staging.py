@@ -71,6 +71,18 @@ def _blend_block(pipeline: Pipeline, target_at: int, sprite_at: int, box: Box, f
         call(target.store, address_of(target, box[0], box[1]), target.pitch, target.step, dst, width, height)
 
 
+@inlined
+def _needs_blocks(pipeline: Pipeline, target: Image, sprite_at: int) -> bool:
+    """It does not if the kernel can read its source, its destination and its planes as they lie."""
+    routines, planes = (
+        pipeline.fetch | pipeline.gate | target.fetch,
+        read(Inputs, read(Sprite, sprite_at).inputs).planes,
+    )
+    for i in range(pipeline.planes):
+        routines |= read(Image, view(planes, np.int64)[2 + i]).fetch
+    return routines != 0
+
+
 @Routine
 def draw_in_blocks(
     pipeline_at: int, target_at: int, sprite_at: int, left: int, top: int, right: int, bottom: int, fetched_at: int
@@ -79,13 +91,10 @@ def draw_in_blocks(
     pipeline, target = read(Pipeline, pipeline_at), read(Image, target_at)
     words, cover = scratch(_WORDS_BYTES) + MARGIN, scratch(_COVER_BYTES) + MARGIN
     columns, rows = right - left, bottom - top
-    if (columns + pipeline.slack) * rows > BLOCK:
+    if (columns + pipeline.slack) * rows > BLOCK and _needs_blocks(pipeline, target, sprite_at):
         columns = min(columns, pipeline.columns, BLOCK - pipeline.slack)
-        rows = (
-            rows
-            if pipeline.flat or (pipeline.copies and pipeline.columns >= _LONG_ROW)
-            else BLOCK // (columns + pipeline.slack)
-        )
+        if not (pipeline.flat or (pipeline.copies and pipeline.columns >= _LONG_ROW)):
+            rows = BLOCK // (columns + pipeline.slack)
     y = top
     while y < bottom:
         x = left

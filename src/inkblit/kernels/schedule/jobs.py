@@ -16,7 +16,7 @@ SMALL_WORK = 100_000
 """Below this many pixels, neither threads nor letting go of the GIL are worth a thought."""
 _REACH_BYTES = 2 * CHUNK
 _BAND_BYTES = 512 << 10
-_BEYOND_CACHE = 5_000_000
+_BEYOND_CACHE = 1_500_000
 """From this much work, a few sprites are taken to come from main memory. A crowd shares its pictures."""
 
 
