@@ -165,7 +165,7 @@ def test_corners(benchmark, report, size):
     alone, mean = geometric_mean(r.alone_ratio for r in results), geometric_mean(r.ratio for r in results)
     is_large, behind = size[0] * size[1] >= LARGE, [r for r in results if r.ratio < 1]
     measured = f"{alone:.1f}x on one thread, {mean:.1f}x with threads; {len(behind)} behind a peer"
-    if is_large and behind:
-        measured += ": " + ", ".join(f"{r.name} ({r.ratio:.2f}x {r.fastest()})" for r in behind)
+    inputs = [f"{r.name} ({r.ratio:.2f}x {r.fastest()})" for r in behind if is_large]
+    measured += f", the furthest being {inputs[0]}" if inputs else ""
     job, target = f"{len(results)} untuned jobs at {size[0]}x{size[1]}", "none behind" if is_large else "none"
-    report(job, measured, target, not (is_large and behind), heats=list(map(asdict, results)))
+    report(job, measured, target, not (is_large and behind), inputs=inputs, heats=list(map(asdict, results)))

@@ -106,7 +106,14 @@ def scrolling_tiles(size, format):
 def test_tilemap(contest, size):
     heats = (scrolling_tiles(size, format) for format in ("argb8888", "xrgb8888"))
     job = f"A scrolling tilemap at {size[0]}x{size[1]}"
-    contest(job, heats, 8, alone=8, against="one blit a tile", headline=job if size == SNES else None)
+    contest(
+        job,
+        heats,
+        8,
+        alone=8,
+        against="one blit a tile",
+        headline=f"{job}, against a pre-rendered one" if size == SNES else None,
+    )
 
 
 def test_one_small_blit(contest):

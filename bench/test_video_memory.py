@@ -32,7 +32,9 @@ def renders():
 
 @needs_scenes
 def test_gba_against_a_plain_loop(contest):
-    contest("A GBA frame, against a plain `@njit` renderer", renders(), 3)
+    contest(
+        "A GBA frame, against a plain `@njit` renderer", renders(), 3, headline="A GBA frame, against plain `@njit`"
+    )
 
 
 @needs_scenes

@@ -11,7 +11,7 @@ from inkblit.drawing.raster import Raster
 from inkblit.drawing.source import source_of
 from inkblit.drawing.views import FILTER, View, ViewRaster, filled_size, filtered
 from inkblit.kernels.fetch import affine
-from inkblit.kernels.fetch.affine import MAX_REPEATED_SIDE, Edge
+from inkblit.kernels.fetch.edges import MAX_REPEATED_SIDE, Edge
 from inkblit.kernels.place.matrices import OFFSET_BITS, REAL, STEP_BITS, fill_matrices
 from inkblit.kernels.place.turning import NEARLY_RIGHT
 from inkblit.kernels.records import FRACTION_BITS, Image

@@ -21,7 +21,8 @@ from inkblit.jit.compiling import SHARED, Compiled
 from inkblit.kernels.blend.rows import kernel_for
 from inkblit.kernels.blocks.gate import marking_gate
 from inkblit.kernels.blocks.painting import painting
-from inkblit.kernels.fetch.affine import Affine, Edge
+from inkblit.kernels.fetch.affine import Affine
+from inkblit.kernels.fetch.edges import Edge
 from inkblit.kernels.fetch.loading import Palette, Solid, Words
 from inkblit.kernels.fetch.loop import fetcher
 from inkblit.kernels.fetch.maps import Cells

@@ -53,6 +53,12 @@ def times(x: Int, y: Int) -> Int:
     return node("mul", (x, y) if isinstance(x, Expr) else (y, x), -_HUGE, _HUGE)
 
 
+def strided(x: Int, stride: Int) -> Int:
+    """`times`, with the part of `x` that all lanes share kept apart, so that loads can share the rest."""
+    terms = _terms(x)
+    return times(sum(filter(is_uniform, terms)), stride) + times(sum(t for t in terms if not is_uniform(t)), stride)
+
+
 def modulo(x: Int, n: Int) -> Int:
     """`x % n`, for `n` above 0 and values of any size."""
     if isinstance(x, int) and x == 0:

@@ -1,39 +1,17 @@
 """The stage that looks at another through a matrix for each line."""
 
-import enum
 from dataclasses import dataclass
 
-from inkblit.kernels.fetch.filters import Filter, Position
+from inkblit.kernels.fetch.edges import MAX_REPEATED_SIDE, Edge, Position
+from inkblit.kernels.fetch.filters import Filter
 from inkblit.kernels.fetch.stage import Point, Sample, Stage, Traits
 from inkblit.kernels.records import FAR, FRACTION_BITS, Image, Matrix
 from inkblit.lanes.expr import Int
 from inkblit.lanes.loads import fields, modulo, times
-from inkblit.ops import clamp, maximum, minimum, where, within
+from inkblit.ops import clamp, where, within
 
-MAX_REPEATED_SIDE = 1 << 26
 _ROWS_AHEAD = 8
 _FRACTION = (1 << FRACTION_BITS) - 1
-
-
-class Edge(enum.Enum):
-    """What lies beyond an image."""
-
-    CLEAR = enum.auto()
-    REPEAT = enum.auto()
-    REPEAT_BY_MASK = enum.auto()
-    """For sides that are powers of two."""
-
-    def fold(self, place: Int, side: Int) -> tuple[Int, Int]:
-        """A place in the image that is safe to read, and whether its pixel shows."""
-        if self is Edge.REPEAT_BY_MASK:
-            return place & maximum(side - 1, 0), 1
-        if self is Edge.REPEAT:
-            side = within(side, 0, MAX_REPEATED_SIDE)
-            for multiple in (8, 4, 2, 1):  # `transformed` leaves it at most a side on for each lane
-                place = where(place >= multiple * side, place - multiple * side, place)
-            return within(place, 0, MAX_REPEATED_SIDE), 1
-        safe = maximum(minimum(place, side - 1), 0)
-        return safe, safe == place
 
 
 def transformed(m: Matrix, point: Point, edge: Edge = Edge.CLEAR, size: tuple[Int, Int] = (0, 0)) -> list[Position]:
@@ -76,7 +54,7 @@ class Affine(Stage):
         ahead = ahead if point.lanes > 1 else (0, 0)
 
         def texel(u: Int, v: Int) -> Sample:
-            (u, in_u), (v, in_v) = self.edge.fold(u, source.width), self.edge.fold(v, source.height)
-            return self.inner.sample(view.inner, point.at(u, v)._replace(ahead=ahead)).only_where(in_u & in_v)
+            return self.inner.sample(view.inner, point.at(u, v)._replace(ahead=ahead))
 
-        return self.filter.sample(texel, *transformed(matrix, point, self.edge, (source.width, source.height)))
+        size = source.width, source.height
+        return self.filter.sample(texel, transformed(matrix, point, self.edge, size), self.edge, size)

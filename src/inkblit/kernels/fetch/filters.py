@@ -2,21 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from inkblit.formats import Format
+from inkblit.kernels.fetch.edges import Edge, Position
 from inkblit.kernels.fetch.stage import Sample, Stage, Traits
 from inkblit.lanes.expr import Int
 from inkblit.ops import maximum, where, within
 from inkblit.pixel import BLUE, GREEN, RED, Pixel
 
 Texel = Callable[[Int, Int], Sample]
-
-
-class Position(NamedTuple):
-    whole: Int
-    fraction: Int
-    """In 256ths, rounded down."""
+"""Reads a place in the image."""
 
 
 @dataclass(frozen=True)
@@ -24,8 +19,9 @@ class Nearest:
     def traits(self, inner: Stage) -> Traits:
         return inner.traits._replace(effort=inner.traits.effort + 3, columns=256, flat=False, in_tiles=False)
 
-    def sample(self, texel: Texel, u: Position, v: Position) -> Sample:
-        found = texel(u.whole, v.whole)
+    def sample(self, texel: Texel, at: list[Position], edge: Edge, size: tuple[Int, Int]) -> Sample:
+        (u, in_u), (v, in_v) = (edge.fold(position.whole, side) for position, side in zip(at, size, strict=True))
+        found = texel(u, v).only_where(in_u & in_v)
         return Sample(found.word, found.drawn, found.inside, lift=found.lift)
 
 
@@ -43,12 +39,13 @@ class Linear:
             size=4, effort=4 * inner.traits.effort + 12, columns=256, flat=False, in_tiles=False, lifts=False
         )
 
-    def sample(self, texel: Texel, u: Position, v: Position) -> Sample:
+    def sample(self, texel: Texel, at: list[Position], edge: Edge, size: tuple[Int, Int]) -> Sample:
         alpha = present = inside = 0
         colors = [0, 0, 0]
-        for down, share_y in enumerate((256 - v.fraction, v.fraction)):
-            for across, share_x in enumerate((256 - u.fraction, u.fraction)):
-                found = texel(u.whole + across, v.whole + down)
+        columns, rows = map(edge.neighbours, at, size)
+        for v, share_y in rows:
+            for u, share_x in columns:
+                found = texel(u, v)
                 pixel, share = Pixel(found.word, self.format, RED), where(found.drawn, share_x * share_y, 0)
                 covered = (share * pixel.a + 128) >> 8
                 weight = share if self.format.premultiplied else covered
@@ -60,6 +57,8 @@ class Linear:
         for channel, shift in ((RED, 16), (GREEN, 8), (BLUE, 0)):
             total = within(colors[channel], 0, 255 << 16 if self.format.premultiplied else 255 * (255 * 256 + 2))
             word |= within((total + whole // 2) // whole, 0, 255) << shift
+        if edge is Edge.CLEAR:
+            inside &= (columns[0][1] | columns[1][1] != 0) & (rows[0][1] | rows[1][1] != 0)
         return Sample(word, present != 0, inside)
 
 

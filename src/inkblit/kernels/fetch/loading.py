@@ -7,7 +7,7 @@ from inkblit.formula.recipe import is_in_key
 from inkblit.kernels.fetch.stage import Point, Sample, Stage, Traits
 from inkblit.kernels.records import IMAGE_BYTES, MAX_COLORS, Image
 from inkblit.lanes.expr import Int, bounds
-from inkblit.lanes.loads import SMALL_TABLE, either, fields, is_uniform, load, load_run, look_up, times
+from inkblit.lanes.loads import SMALL_TABLE, either, fields, is_uniform, load, load_run, look_up, strided, times
 from inkblit.lanes.records import Address
 from inkblit.ops import minimum, where
 
@@ -26,13 +26,13 @@ class Words(Stage):
 
     def sample(self, image: Int, point: Point) -> Sample:
         memory = fields(Image, image)
-        row = memory.address + times(point.v, memory.pitch) + point.down(memory.pitch)
+        row = memory.address + strided(point.v, memory.pitch) + point.down(memory.pitch)
         if self.step and point.lanes > 1:
             lowest = point.u - where(point.mirrored, point.lanes - 1, 0)
             return Sample(load_run(row + lowest * self.step, self.size, self.step, point.mirrored))
         step = memory.step if self.step is None else self.step
         ahead = times(point.ahead[0], step) + times(point.ahead[1], memory.pitch)
-        return Sample(load(row + times(point.u, step) + times(point.across, step), self.size, ahead=ahead))
+        return Sample(load(row + strided(point.u, step) + times(point.across, step), self.size, ahead=ahead))
 
 
 @dataclass(frozen=True)

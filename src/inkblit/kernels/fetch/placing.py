@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from inkblit.kernels.fetch.affine import Edge, transformed
+from inkblit.kernels.fetch.affine import transformed
+from inkblit.kernels.fetch.edges import Edge
 from inkblit.kernels.fetch.filters import Filter
 from inkblit.kernels.fetch.stage import Point, Sample, Stage, Traits
 from inkblit.kernels.records import AREA_BYTES, MAX_SIDE, Area, Matrix, Sprite
@@ -47,8 +48,7 @@ class Turned(Stage):
         area, matrix = fields(Area, sprite.turn), fields(Matrix, sprite.turn + AREA_BYTES)
 
         def texel(u: Int, v: Int) -> Sample:
-            (u, in_u), (v, in_v) = Edge.CLEAR.fold(u, area.width), Edge.CLEAR.fold(v, area.height)
-            return self.inner.sample(sprite.source, point.at(area.u + u, area.v + v)).only_where(in_u & in_v)
+            return self.inner.sample(sprite.source, point.at(area.u + u, area.v + v))
 
         from_corner = point._replace(u=point.u - sprite.left, v=point.v - sprite.top)
-        return self.filter.sample(texel, *transformed(matrix, from_corner))
+        return self.filter.sample(texel, transformed(matrix, from_corner), Edge.CLEAR, (area.width, area.height))

@@ -12,7 +12,8 @@ from inkblit.formula.recipe import VARYING, settle
 from inkblit.jit.primitives import I64
 from inkblit.kernels.blend.streams import number_offsets
 from inkblit.kernels.blocks.painting import ARGUMENTS, Painter
-from inkblit.kernels.fetch.affine import Affine, Edge
+from inkblit.kernels.fetch.affine import Affine
+from inkblit.kernels.fetch.edges import Edge
 from inkblit.kernels.fetch.filters import Nearest
 from inkblit.kernels.fetch.loading import Colors, Palette
 from inkblit.kernels.fetch.mosaic import MAX_BLOCK, Blocks, Mosaic

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from inkblit.kernels.fetch.affine import Edge
+from inkblit.kernels.fetch.edges import Edge
 from inkblit.kernels.fetch.maps import MAX_LIFT, Cells, Storage
 from inkblit.kernels.fetch.patterns import MAX_COLUMNS
 from inkblit.kernels.fetch.tiles import Grid, Numbered, Scroll, Tiled

@@ -1,0 +1,49 @@
+"""Along one axis, which of an image's pixels a position reads, also at and beyond its edges."""
+
+import enum
+from typing import NamedTuple
+
+from inkblit.lanes.expr import Int
+from inkblit.ops import clamp, maximum, minimum, where, within
+
+MAX_REPEATED_SIDE = 1 << 26
+
+
+class Position(NamedTuple):
+    whole: Int
+    fraction: Int
+    """In 256ths, rounded down."""
+
+
+class Edge(enum.Enum):
+    """What lies beyond an image."""
+
+    CLEAR = enum.auto()
+    REPEAT = enum.auto()
+    REPEAT_BY_MASK = enum.auto()
+    """For sides that are powers of two."""
+
+    def fold(self, place: Int, side: Int) -> tuple[Int, Int]:
+        """A place in the image that is safe to read, and whether its pixel shows."""
+        if self is Edge.REPEAT_BY_MASK:
+            return place & maximum(side - 1, 0), 1
+        if self is Edge.REPEAT:
+            side = within(side, 0, MAX_REPEATED_SIDE)
+            for multiple in (8, 4, 2, 1):  # `transformed` leaves it at most a side on for each lane
+                place = where(place >= multiple * side, place - multiple * side, place)
+            return within(place, 0, MAX_REPEATED_SIDE), 1
+        safe = maximum(minimum(place, side - 1), 0)
+        return safe, safe == place
+
+    def neighbours(self, position: Position, side: Int) -> list[tuple[Int, Int]]:
+        """Two places that are safe to read, and the share of each in 256ths."""
+        place, near, far = position.whole, 256 - position.fraction, position.fraction
+        if self is not Edge.CLEAR:
+            return [(self.fold(place, side)[0], near), (self.fold(place + 1, side)[0], far)]
+        # At an edge the pair moves inside as one, so that all lanes' second pixels are one step on.
+        step = clamp(side - 1, 0, 1)
+        first = maximum(minimum(place, side - 1 - step), 0)
+        moved = first - place
+        own = where(moved == 0, near, where(moved == 1, far, 0))
+        other = where(moved == 0, far, where(moved == -1, near, 0)) & -step
+        return [(first, own), (first + step, within(other, 0, 256))]
