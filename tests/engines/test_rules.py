@@ -272,7 +272,7 @@ def test_a_bad_option_is_refused_with_a_list_of_the_good_ones(mode):
         ("exact.over", {"opacity": None}, TypeError, "integer"),
         ("exact.over", {"key": 1 << 32}, ValueError, "key"),
         ("exact.over", {"key": [9, 1]}, ValueError, "low, high"),
-        ("exact.over", {"key": (255, 0, 255)}, TypeError, "pair"),
+        ("exact.over", {"key": (1, 2, 3, 4, 5)}, TypeError, "pair"),
         ("exact.over", {"dst_key": 1 << 32}, ValueError, "dst_key"),
         ("exact.ovre", {}, ValueError, r"exact\.over"),
         ("kirikiri.ps_screen", {"dst_alpha": "straight"}, ValueError, r"ignore \| keep"),
