@@ -55,8 +55,8 @@ def times(x: Int, y: Int) -> Int:
 
 def strided(x: Int, stride: Int) -> Int:
     """`times`, with the part of `x` that all lanes share kept apart, so that loads can share the rest."""
-    terms = _terms(x)
-    return times(sum(filter(is_uniform, terms)), stride) + times(sum(t for t in terms if not is_uniform(t)), stride)
+    shared, rest = _shared_and_rest(x)
+    return times(shared, stride) + times(rest, stride)
 
 
 def modulo(x: Int, n: Int) -> Int:
@@ -96,6 +96,12 @@ def applied(result: Int, lane_bits: int, inputs: Mapping[str, Int]) -> Int:
 
 def _terms(x: Int) -> list[Int]:
     return [term for arg in x.args for term in _terms(arg)] if not is_uniform(x) and x.op == "add" else [x]
+
+
+def _shared_and_rest(x: Int) -> tuple[Int, Int]:
+    """`x` as a sum of what all lanes share, and what they do not."""
+    terms = _terms(x)
+    return sum(filter(is_uniform, terms)), sum(term for term in terms if not is_uniform(term))
 
 
 class Reader(Emitter):
@@ -154,9 +160,8 @@ class Reader(Emitter):
         builder, kind, (address, ahead) = self.builder, ir.IntType(8 * x.detail), x.args
         if not self.count:
             return self._read(self.value(address, 64), kind)
-        terms = _terms(address)
-        base = self.scalars.value(sum(filter(is_uniform, terms)), 64)
-        offset = sum(term for term in terms if not is_uniform(term))
+        shared, offset = _shared_and_rest(address)
+        base = self.scalars.value(shared, 64)
         offsets = self._scalars_of(self.value(offset, 32), signed=bounds(offset)[0] < 0)
         if isinstance(ahead, Expr):
             later = builder.add(base, self.scalars.value(ahead, 64))

@@ -29,8 +29,8 @@ def given(name: str, kind: object = Address) -> Int:
     return variable(name, *kind.__metadata__, uniform=True)  # type: ignore[attr-defined]
 
 
-X, Y, ROW, LEFT, TOP, RIGHT, BOTTOM = (
-    variable(name, 0, MAX_SIDE, uniform=True) for name in ("x", "y", "row", "left", "top", "right", "bottom")
+X, Y, ROW, LEFT, TOP, RIGHT = (
+    variable(name, 0, MAX_SIDE, uniform=True) for name in ("x", "y", "row", "left", "top", "right")
 )
 
 
