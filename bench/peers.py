@@ -6,17 +6,14 @@ copy of the pixels, aligned as ours are.
 
 import ctypes
 import os
-import tempfile
-from collections import deque
-from functools import cache, partial
-from pathlib import Path
+from functools import partial
 
-import blend2d
 import numpy as np
 import skia
 from PIL import Image
 
 import inkblit as ib
+from bench import blend2d_peer
 from bench.race import Peer
 
 os.environ.update(SDL_VIDEODRIVER="dummy", PYGAME_HIDE_SUPPORT_PROMPT="1")
@@ -109,33 +106,6 @@ def keyed(draw, *arguments, key):
     return {"pygame-ce": draw(*arguments, key=key), "pygame-ce RLE": draw(*arguments, key=key, rle=True)}
 
 
-def _blend2d_image(surface):
-    """Its Python API takes pixels only from a file."""
-    image = blend2d.BLImage()
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "image.png")
-        surface.to_pillow().save(path, compress_level=0)
-        image.readFromFile(str(path))
-    image.convert(blend2d.BLFormat.PRGB32 if surface.format.alpha else blend2d.BLFormat.XRGB32)
-    return image
-
-
-def blend2d_draws(dst, draws, mode="over"):
-    """`draws` has `(source, position)` pairs. Its Python API has no threads, and cannot limit the CPU's features."""
-    screen, image_of = _blend2d_image(dst), cache(_blend2d_image)
-    context = blend2d.BLContext(screen)
-    context.comp_op = getattr(blend2d.BLCompOp, {"over": "SRC_OVER", "add": "PLUS"}.get(mode, mode.upper()))
-    points, images = [blend2d.BLPoint(*at) for _, at in draws], [image_of(src) for src, _ in draws]
-
-    def picture():
-        context.flush()
-        return ib.Surface(screen.getDataAsNumPy().view(np.uint32).reshape(dst.pixels.shape), "xrgb8888")
-
-    if len(draws) == 1:
-        return Peer(partial(context.blit_image, *points, *images), picture)
-    return Peer(lambda: deque(map(context.blit_image, points, images), 0), picture)
-
-
 def _pixman_image(format, pixels):
     height, width = pixels.shape
     return _pixman.pixman_image_create_bits(format, width, height, pixels.ctypes.data, pixels.strides[0])
@@ -203,7 +173,7 @@ def blending(dst, src, mode="over"):
     """Everyone who can do a blend that is weighted by the source's alpha."""
     peers = {"pixman": pixman(dst, src, mode), "Skia": skia_draw(dst, src, mode)}
     if dst.format.bits == 32 and mode not in ("hue", "saturation", "color", "luminosity"):
-        peers["Blend2D"] = blend2d_draws(dst, [(src, (0, 0))], mode)
+        peers["Blend2D"] = blend2d_peer.draws(dst, [(src, (0, 0))], mode)
     if mode == "over":
         for name, (image, flags) in pygame_by_alpha(src).items():
             peers[name] = on_pygame(dst, "blit", image, (0, 0), None, flags)
@@ -219,7 +189,7 @@ def crowd(dst, src, positions):
         for name, (image, flags) in pygame_by_alpha(src).items()
     }
     if dst.format.bits == 32:
-        peers["Blend2D"] = blend2d_draws(dst, [(src, at) for at in places])
+        peers["Blend2D"] = blend2d_peer.draws(dst, [(src, at) for at in places])
     return peers
 
 
@@ -230,4 +200,4 @@ def stack(dst, layers):
         name: on_pygame(dst, "blits", [(ways[name][0], at, None, ways[name][1]) for ways, at in prepared], False)
         for name in _PYGAME_WAYS
     }
-    return peers | {"Blend2D": blend2d_draws(dst, layers)}
+    return peers | {"Blend2D": blend2d_peer.draws(dst, layers)}

@@ -7,7 +7,7 @@ code's place, and scales the record by it. That is an estimate: the two need not
 from functools import cache
 
 from bench import peers
-from bench.content import FULL_HD, VGA, noise, screen, surface
+from bench.content import noise, screen, surface
 from bench.race import Peer
 
 _SIZE = (1000, 700)
@@ -35,10 +35,8 @@ KIRIKIRI_ALPHA_ON_STRAIGHT = (1.4, 0.30)
 EARLIER = {"exact.screen": 1.2, "exact.multiply": 1.5}
 """Gpixel/s of inkblit at commit 347ba00, on 1000x700."""
 
-BLEND2D_SPRITES = {VGA: {8: 55, 16: 127, 32: 502, 64: 1936}, FULL_HD: {8: 62, 16: 151, 32: 571, 64: 2316}}
-"""Nanoseconds for each of 10,000 sprites, by screen and side. Blend2D (6dbc2ce), called from C."""
 BLEND2D_TURNED = {"nearest": {16: 2300, 32: 4900, 64: 12700}, "linear": {16: 4600, 32: 12500, 64: 40100}}
-"""Nanoseconds for each turned disc, by filter and side."""
+"""Nanoseconds for each turned disc, by filter and side. Blend2D (6dbc2ce), called from C."""
 
 
 @cache

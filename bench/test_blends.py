@@ -7,11 +7,12 @@ import cv2
 import numpy as np
 import pytest
 
-from bench import peers, recorded
+from bench import blend2d_peer, peers, recorded
 from bench.content import CONTENT, FULL_HD, SNES, VGA, noise, screen, surface
 from bench.limits import read_both_and_write
 from bench.peers import pygame
 from bench.race import LIMIT, Heat
+from inkblit.kernels.schedule.threads import THREADS
 
 LARGE = (VGA, FULL_HD)
 HEADLINES = {
@@ -54,13 +55,13 @@ def test_alpha(contest, mode, src_format, kind, alone, target):
 
 
 @pytest.mark.parametrize("kind", ["noise", "pixel art"])
-def test_alpha_like_for_like(contest, kind):
-    """Blend2D uses AVX-512 where the CPU has it. pygame-ce stops at AVX2, as this build does."""
-    heats = list(blends("exact.over", "over", [kind]))
-    for heat in heats:
-        heat.peers = {name: peer for name, peer in heat.peers.items() if name.startswith("pygame-ce")}
-    headline = "Alpha-blend a frame, against AVX2 code alone" if kind == "noise" else None
-    contest(f"`exact.over` against pygame-ce alone: {kind}", heats, headline=headline)
+def test_alpha_against_threads(contest, kind):
+    def heats():
+        for name, dst, src in frames(kinds=[kind]):
+            rival = blend2d_peer.draws(dst, [(src, (0, 0))], threads=THREADS)
+            yield Heat(name, blit(dst, src, "exact.over"), {"Blend2D with threads": rival}, drawn=dst)
+
+    contest(f"`exact.over` against Blend2D's own threads: {kind}", heats())
 
 
 @pytest.mark.parametrize(("kind", "alone"), [("noise", 1.5), ("pixel art", 1.8)])

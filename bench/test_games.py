@@ -1,15 +1,17 @@
 """A pygame game's frame, on pygame's own Surfaces. Both sides build their lists in the timed call."""
 
+import cmath
 import itertools
+import math
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 
 import cv2
 import numpy as np
 import pytest
 
 import inkblit as ib
-from bench import peers, recorded
+from bench import blend2d_peer, peers, recorded
 from bench.content import FULL_HD, VGA, ball, noise, scattered, screen, surface
 from bench.limits import plain_fill
 from bench.peers import pygame
@@ -135,15 +137,31 @@ def test_turned_sprites(contest, filter, tinted, target):
     contest(f"5,000 turned and scaled sprites, {filter}{', tinted' * tinted}", heats(), target)
 
 
+def blend2d_turned(dst, group, filter):
+    """Its matrices are ready-made."""
+
+    def matrix(thing):
+        turn = cmath.rect(thing.scale, math.radians(-thing.angle))
+        corner = complex(*thing.rect.center) - turn * complex(*thing.rect.size) / 2
+        return turn.real, turn.imag, -turn.imag, turn.real, corner.real, corner.imag
+
+    wrapped = cache(ib.Surface)
+    pairs = [(wrapped(thing.image), (0, 0)) for thing in group]
+    return blend2d_peer.draws(dst, pairs, matrices=list(map(matrix, group)), linear=filter == "linear")
+
+
 @pytest.mark.parametrize("filter", ["nearest", "linear"])
 def test_turned_sprites_against_blend2d(contest, filter):
+    """The target is against the record."""
+
     def heats():
         for side, group in turned_groups():
-            rival = {"Blend2D from C, recorded": recorded.taking(TURNED * recorded.BLEND2D_TURNED[filter][side] / 1e9)}
-            yield Heat(f"{side} px", partial(draw_turned, ib.Surface(window(FULL_HD)), group, filter), rival)
+            dst, record = ib.Surface(window(FULL_HD)), TURNED * recorded.BLEND2D_TURNED[filter][side] / 1e9
+            rivals = {"Blend2D": blend2d_turned(dst, group, filter), "Blend2D, recorded": recorded.taking(record)}
+            yield Heat(f"{side} px", partial(draw_turned, dst, group, filter), rivals)
 
-    headline = "5,000 turned and scaled sprites" if filter == "nearest" else None
-    contest(f"5,000 turned and scaled sprites, {filter}, against C", heats(), alone=2, headline=headline)
+    job, headline = f"5,000 turned and scaled sprites, {filter}, against C", "5,000 turned and scaled sprites"
+    contest(job, heats(), alone=2, against="Blend2D, recorded", headline=headline if filter == "nearest" else None)
 
 
 @pytest.mark.parametrize(

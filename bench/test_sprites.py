@@ -8,10 +8,11 @@ import numpy as np
 import pytest
 
 import inkblit as ib
-from bench import peers, recorded, scenes
+from bench import blend2d_peer, peers, scenes
 from bench.content import FULL_HD, SNES, SPRITE_CONTENT, VGA, ball, scattered, screen, sprites, surface
 from bench.peers import pygame
 from bench.race import Heat, burst
+from inkblit.kernels.schedule.threads import THREADS
 
 SIDES = (8, 16, 27, 32, 64)
 CROWD = 10_000
@@ -25,10 +26,7 @@ def crowds(format, src_format, content, sides=SIDES):
 
 def alpha_crowds(kind, sides=SIDES):
     for name, dst, src, positions in crowds("xrgb8888", "argb8888", SPRITE_CONTENT[kind], sides):
-        rivals = peers.crowd(dst, src, positions)
-        if nanoseconds := recorded.BLEND2D_SPRITES[dst.size].get(src.width):
-            rivals["Blend2D from C, recorded"] = recorded.taking(CROWD * nanoseconds / 1e9)
-        yield Heat(name, partial(dst.blits, src, positions), rivals, drawn=dst)
+        yield Heat(name, partial(dst.blits, src, positions), peers.crowd(dst, src, positions), drawn=dst)
 
 
 @pytest.mark.parametrize(("kind", "alone", "target"), [("noise", 2, 3.3), ("discs", 3, 5), ("pixel art", 3.5, 6)])
@@ -36,6 +34,15 @@ def test_alpha_sprites(contest, kind, alone, target):
     headline = {"discs": "10,000 soft-edged sprites", "pixel art": "10,000 pixel-art sprites"}.get(kind)
     job, against = f"10,000 alpha sprites: {kind}", "pygame-ce premultiplied"
     contest(job, alpha_crowds(kind), target, alone=alone, against=against, headline=headline)
+
+
+def test_sprites_against_threads(contest):
+    def heats():
+        for name, dst, src, positions in crowds("xrgb8888", "argb8888", ball):
+            rival = blend2d_peer.draws(dst, [(src, at) for at in positions], threads=THREADS)
+            yield Heat(name, partial(dst.blits, src, positions), {"Blend2D with threads": rival}, drawn=dst)
+
+    contest("10,000 alpha sprites against Blend2D's own threads: discs", heats())
 
 
 def test_additive_sprites(contest):
