@@ -146,8 +146,8 @@ def _routines(formats: set[Format]) -> Iterator[Step]:
     for format, pixels in _pictures(formats):
         tiled = [Tiled(pixels, sheet, cells) for cells in _CELLS for sheet in _SHEETS]
         stages += pixels, *tiled, Picked(pixels, True), Picked(pixels, False), *_affine_views(format, pixels)
-        for inner, name in product([pixels, *tiled[:2]], FILTER.values):
-            kind, filter = filtered(kind_of(format, inner), name)
+        for inner, name, keyed in product([pixels, *tiled[:2]], FILTER.values, (False, True)):
+            kind, filter = filtered(kind_of(format, inner), name, keyed)
             turned.append(Turned(kind.stage, filter))
     yield from (partial(copier, stage) for stage in dict.fromkeys(stages))
     yield from (partial(fetcher, stage) for stage in dict.fromkeys(turned))

@@ -28,12 +28,16 @@ def ported(source):
     return source
 
 
-def play(source, seed):
-    """Each frame's checksum, and the score. The player sweeps to and fro, and keeps firing."""
+def checksum():
+    return zlib.crc32(pygame.image.tobytes(pygame.display.get_surface(), "RGB"))
+
+
+def play(source, seed, record=checksum):
+    """What `record` gives after each frame, and the score. The player sweeps to and fro, and keeps firing."""
     frames, game = [], {"__name__": "aliens", "__file__": str(GAME), "ib": ib}
 
     def flip():
-        frames.append(zlib.crc32(pygame.image.tobytes(pygame.display.get_surface(), "RGB")))
+        frames.append(record())
         if len(frames) == FRAMES:
             pygame.event.post(pygame.Event(pygame.QUIT))
 

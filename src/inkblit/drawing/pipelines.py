@@ -11,6 +11,7 @@ from inkblit.kernels.blocks.gate import gate, marking_gate
 from inkblit.kernels.blocks.overlap import draw_overlapping
 from inkblit.kernels.blocks.painting import Painter, is_cheap, painting
 from inkblit.kernels.blocks.runs import draw_runs
+from inkblit.kernels.blocks.spans import find_spans
 from inkblit.kernels.blocks.staging import draw_in_blocks
 from inkblit.kernels.fetch.filters import Filter
 from inkblit.kernels.fetch.loading import Words
@@ -126,7 +127,7 @@ def _stages(route: Route, skips_clear: bool, whole: bool = False) -> Pipeline:
     fetches = whole or (not in_rows and (recipe.reads_source or holes or route.marks))
     lying = {"dst": route.target, "src": None if fetches else route.source}
     three_byte = frozenset(name for name, stage in lying.items() if stage == Words(3, 3))
-    routine, program = kernel_for(replace(recipe, three_byte=three_byte), route.shortcuts)
+    routine, program, lanes = kernel_for(replace(recipe, three_byte=three_byte), route.shortcuts)
     effort, hideable = max(traits.effort if fetches else 1, route.target.traits.effort), program.keeps_spare_bits
     pipeline = Pipeline(routine.address, effort, hideable=hideable and not route.marks)
     if not (fetches or route.gates or recipe.planes) and suits_kernels(route.target):
@@ -139,6 +140,8 @@ def _stages(route: Route, skips_clear: bool, whole: bool = False) -> Pipeline:
         pipeline = pipeline._replace(
             fetch=fetch.address, size=traits.size, slack=LANES * traits.overruns, holes=holes, copies=in_place
         )
+    if turned and route.shortcuts:
+        pipeline = pipeline._replace(find_spans=find_spans.address, lanes=lanes)
     if fetches and traits.flat and not (route.gates or recipe.planes) and suits_kernels(route.target):
         pipeline = pipeline._replace(flat=True)
     if route.gates:

@@ -119,7 +119,7 @@ class Settings:
 
     def route(self, way: int) -> Route:
         turned = bool(way & TURNED)
-        source, filter = filtered(self.source, self.filter) if turned else (self.source, None)
+        source, filter = filtered(self.source, self.filter, self.key is not None) if turned else (self.source, None)
         recipe = self.recipe if source is self.source else self._settle(source)[0]
         invisible = "alpha" if source.invisible == "alpha" else "key" * (source.invisible == (self.key or False))
         return Route(

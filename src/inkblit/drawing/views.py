@@ -5,7 +5,7 @@ from typing import Any
 
 from inkblit.drawing import geometry
 from inkblit.drawing.buffers import Pixels
-from inkblit.drawing.raster import Kind, Raster, kind_of
+from inkblit.drawing.raster import Kind, Raster, kind_of, lies_in_rows
 from inkblit.drawing.source import Source, source_of
 from inkblit.formats import ARGB8888, NAMED
 from inkblit.kernels.fetch.filters import Filter, Linear, Nearest
@@ -18,11 +18,15 @@ MAX_VIEW_SIDE = 1 << 16
 FILTER = Choice("filter", ("nearest", "linear"), "nearest")
 
 
-def filtered(kind: Kind, name: str) -> tuple[Kind, Filter]:
-    """The filter for a source, and that source's stage ready for it, with the format that the filter gives."""
+def filtered(kind: Kind, name: str, keyed: bool = True) -> tuple[Kind, Filter]:
+    """The filter for a source, and that source's stage ready for it, with the format that the filter gives.
+
+    Only plain pixels get code of their own for a draw that is not `keyed`.
+    """
     if name == "nearest":
         return kind, Nearest()
-    stage = kind.stage if kind.stage.traits.keyed else Keyed(kind.stage, kind.format.color_mask)
+    is_ready = kind.stage.traits.keyed or (not keyed and lies_in_rows(kind.stage))
+    stage = kind.stage if is_ready else Keyed(kind.stage, kind.format.color_mask)
     format = NAMED["pargb8888"] if kind.format.premultiplied else ARGB8888
     return kind_of(format, stage, kind.defaults, None, kind.key_format), Linear(kind.format)
 

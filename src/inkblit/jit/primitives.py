@@ -1,7 +1,7 @@
 """Functions for compiled code that write their own LLVM instructions."""
 
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any, cast
 
 from llvmlite import ir
@@ -45,6 +45,19 @@ def _plain(context: Any, builder: ir.IRBuilder, kind: Any, value: Value) -> Valu
     return context.cast(builder, value, kind, types.int64) if is_integer else value
 
 
+def call_apart(builder: ir.IRBuilder, name: str, write: Callable[..., None], *arguments: Value) -> None:
+    """Call the module's one copy of what `write(builder, *arguments)` writes. It has all the registers to itself."""
+    module = builder.module
+    if name not in module.globals:
+        function = ir.Function(module, ir.FunctionType(ir.VoidType(), [each.type for each in arguments]), name)
+        function.linkage = "internal"
+        function.attributes.add("noinline")
+        inner = ir.IRBuilder(function.append_basic_block())
+        write(inner, *function.args)
+        inner.ret_void()
+    builder.call(module.globals[name], arguments)
+
+
 def on_stack(builder: ir.IRBuilder, kind: ir.Type) -> Value:
     """A place that is made once, even if the code that asks for it is in a loop."""
     with builder.goto_entry_block():
@@ -56,6 +69,28 @@ def repeat(builder: ir.IRBuilder, count: int | Value) -> AbstractContextManager[
     return cast(
         AbstractContextManager[Any], cgutils.for_range(builder, I64(count) if isinstance(count, int) else count)
     )
+
+
+@contextmanager
+def counting(builder: ir.IRBuilder, start: Value, stop: Value, step: int | Value) -> Iterator[Value]:
+    """Opens a loop over a `range`. Its trips are few, so it is not unrolled."""
+    before, body, after = builder.block, builder.append_basic_block(), builder.append_basic_block()
+    builder.cbranch(builder.icmp_signed("<", start, stop), body, after)
+    builder.position_at_end(body)
+    index = builder.phi(I64)
+    yield index
+    following = builder.add(index, I64(step) if isinstance(step, int) else step, flags=["nsw"])
+    index.add_incoming(start, before)
+    index.add_incoming(following, builder.block)
+    never_unroll(builder.cbranch(builder.icmp_signed("<", following, stop), body, after))
+    builder.position_at_end(after)
+
+
+def never_unroll(jump_back: ir.Instruction) -> None:
+    module = jump_back.module
+    hints = ir.MDValue(module, [], name=str(len(module.metadata)))
+    hints.operands = hints, module.add_metadata(["llvm.loop.unroll.disable"])  # a loop's node must list itself first
+    jump_back.set_metadata("llvm.loop", hints)
 
 
 def pack(builder: ir.IRBuilder, values: list[Value]) -> Value:

@@ -104,6 +104,8 @@ class Area(NamedTuple):
     v: Side
     width: Side
     height: Side
+    fringe: Flag
+    """How many pixels before it a position may be, for the filter to reach it."""
 
 
 class Pipeline(NamedTuple):
@@ -118,6 +120,10 @@ class Pipeline(NamedTuple):
     """The `Pipeline` that `draw` hands parts of the sprite to."""
     fetch: Address = 0
     """Fills a scratch block with source pixels."""
+    find_spans: Address = 0
+    """Finds the span of each row of a block, outside which it has only holes."""
+    lanes: Word = 0
+    """Pixels in one of the kernel's vectors."""
     gate: Address = 0
     """Applies the mask and the priority plane to a block's cover."""
     size: Word = 0
@@ -147,6 +153,13 @@ class Rows(NamedTuple):
     pitch: Stride = 0
 
 
+class Span(NamedTuple):
+    """Some columns of a row."""
+
+    start: Annotated[int, 0, 1 << 60]
+    end: Annotated[int, 0, 1 << 60]
+
+
 class Piece(NamedTuple):
     """A rectangle for a kernel. The `Rows` of each of its planes follow."""
 
@@ -154,6 +167,8 @@ class Piece(NamedTuple):
     height: Int64
     inputs: Address
     prefetches: Int64
+    spans: Address
+    """If there is a `Span` for each row, the rest need not be blended. Each is a vector or more, or the whole row."""
     dst: Address
     dst_pitch: Stride
     src: Address
@@ -165,4 +180,5 @@ class Piece(NamedTuple):
 
 IMAGE_BYTES, CHECK_BYTES, INPUTS_BYTES, SPRITE_BYTES = map(size_of, (Image, Check, Inputs, Sprite))
 MATRIX_BYTES, AREA_BYTES, ROWS_BYTES, PIECE_BYTES = map(size_of, (Matrix, Area, Rows, Piece))
+SPAN_BYTES = size_of(Span)
 TURN_BYTES = AREA_BYTES + MATRIX_BYTES

@@ -9,7 +9,7 @@ from inkblit.lanes.emit import Emitter
 from inkblit.lanes.expr import Expr, Int, bounds, node, variable, walk
 from inkblit.lanes.ops import where
 from inkblit.lanes.records import layout
-from inkblit.lanes.vectors import Value, as_lanes, ask_for_line, call_llvm, from_memory, shuffle, splat
+from inkblit.lanes.vectors import Value, as_lanes, ask_for_line, call_llvm, from_memory, opaque, shuffle, splat
 from inkblit.lanes.widths import bits_for
 
 R = TypeVar("R")
@@ -66,6 +66,19 @@ def modulo(x: Int, n: Int) -> Int:
     if is_uniform(x) or max(map(abs, (*bounds(x), *bounds(n)))) >= 1 << 32:
         return node("modulo", (x, n), 0, bounds(n)[1] - 1)
     return either(n & n - 1 == 0, x & n - 1, x % n)
+
+
+def ramp(first: Int, step: Int, bits: int, lane: Int) -> tuple[Int, Int]:
+    """The whole part and the fraction of `first + lane * step`, which has `bits` of fraction.
+
+    A whole part that may not fit in 32 bits is only right in those.
+    """
+    total, mask = first + lane * step, (1 << bits) - 1
+    if is_uniform(total) or not (is_uniform(first) and is_uniform(step)):
+        return total >> bits, total & mask
+    span = bounds(total >> bits) if bits_for(total >> bits) <= 32 else (0, 0xFFFFFFFF)
+    whole = node("ramp", (first, step, lane), *span, (bits, 1))
+    return whole, node("ramp", (first, step, lane), 0, 0xFFFFFFFF, (bits, 0)) >> 32 - bits
 
 
 def permuted(x: Int, lanes: Int) -> Int:
@@ -203,6 +216,17 @@ class Reader(Emitter):
             )
         shift = builder.shl(builder.and_(offset, index.type(3)), index.type(3))
         return builder.and_(builder.lshr(word, shift), index.type(x.hi))
+
+    def _ramp(self, x: Expr) -> Value:
+        """One half of each 64-bit lane, with the point between the halves."""
+        builder, (bits, half), count = self.builder, x.detail, self.count // 2
+        scaled = (builder.shl(self.scalars.value(arg, 64), _I64(32 - bits)) for arg in x.args[:2])
+        first, step = (splat(builder, each, count) for each in scaled)
+        # The lanes are dealt in pairs, which is how one x86 shuffle takes them from two vectors.
+        dealt = [[lane for lane in range(self.count) if lane // 2 % 2 == part] for part in (0, 1)]
+        parts = [as_lanes(builder, builder.add(first, builder.mul(step, step.type(lanes))), 32) for lanes in dealt]
+        order = [2 * (dealt[0] + dealt[1]).index(lane) + half for lane in range(self.count)]
+        return shuffle(builder, opaque(builder, parts[0]), opaque(builder, parts[1]), order)
 
     def _permuted(self, x: Expr) -> Value:
         return self._permute(*(self.value(arg, 32) for arg in x.args))

@@ -10,4 +10,4 @@ def blend_contiguous(kernel: int, inputs: int, count: int, to: int, dst: int, si
     """Blend `count` pixels into `to`, which is `dst` or is apart from it, and is apart from `src`."""
     if to != dst:
         copy_bytes(to, dst, count * size)
-    call(kernel, stacked(Piece(count, 1, inputs, 0, to, 0, src, 0, 0, 0)), 1)
+    call(kernel, stacked(Piece(count, 1, inputs, 0, 0, to, 0, src, 0, 0, 0)), 1)

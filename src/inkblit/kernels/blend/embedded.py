@@ -112,7 +112,7 @@ def _span_loop(recipe: Recipe) -> Callable[..., bool]:
             _copy_items(to, dst_size, dst, dst_step, dst_size, length)
             _copy_items(source, src_size, src, src_step, src_size, length if src else 0)
             _copy_items(cover, 1, mask, mask_step, 1, length if mask else 0)
-        blend_rows(stacked(Piece(length, 1, numbers, 0, to, 0, source, 0, cover, 0)), 1)
+        blend_rows(stacked(Piece(length, 1, numbers, 0, 0, to, 0, source, 0, cover, 0)), 1)
         if to != dst:
             _copy_items(dst, dst_step, to, dst_size, dst_size, length)
             free(to)

@@ -2,19 +2,25 @@
 
 import functools
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from llvmlite import ir
 
 from inkblit.formula.program import CLEAR_OR_SOLID, SOLID, Case
 from inkblit.formula.recipe import Recipe
 from inkblit.jit.compiling import vector_bytes
-from inkblit.jit.primitives import I1, I32, I64, on_stack, repeat
+from inkblit.jit.memory import load_record
+from inkblit.jit.primitives import I1, I32, I64, counting, on_stack, pack, repeat
 from inkblit.kernels.blend.streams import number_offsets, streams
 from inkblit.kernels.blend.words import load_words, store_words
+from inkblit.kernels.records import Span
 from inkblit.lanes.emit import Emitter
-from inkblit.lanes.vectors import Value, ask_for_line, shuffle
+from inkblit.lanes.vectors import Value, ask_for_line, shuffle, size_of
 
 Words = dict[str, Value]
+_HERE = I64(0)
+RUN, _AHEAD = 64, 2048
+"""In pixels."""
 
 
 class Step:
@@ -27,21 +33,89 @@ class Step:
         self.alphas = {"dst": recipe.format.alpha, "src": recipe.src_format.alpha, "cover": 0xFF}
         self.kinds = {name: kind for name, kind in streams(recipe).items() if kind}
         self.sizes = {name: recipe.sizes.get(name, kind.width // 8) for name, kind in self.kinds.items()}
-        self.rows = dict(zip(streams(recipe), zip(rows[::2], rows[1::2], strict=True), strict=True))
+        self.streams = dict(zip(streams(recipe), zip(rows[::2], rows[1::2], strict=True), strict=True))
         given = zip(number_offsets(recipe), numbers, strict=False)
         self.constants = {slot: builder.trunc(number, I32) for slot, number in given}
         self.constants["src"] = ir.VectorType(ir.IntType(recipe.src_format.bits), count)(None)  # unless it is read
 
-    def whole(self, x: Value, y: Value, stark: Value | None = None, *, vectors: int) -> None:
+    def runs(self, width: Value, top: Value, bottom: Value, prefetches: Value) -> None:
+        """Whole runs from the start of each row."""
+        builder = self.builder
+        with counting(builder, top, bottom, 1) as y, counting(builder, I64(0), width, RUN) as x:
+            with builder.if_then(builder.icmp_signed("!=", prefetches, I64(0))):
+                for name, size in self.sizes.items():
+                    for offset in range(_AHEAD * size, (_AHEAD + RUN) * size, 64):
+                        ask_for_line(builder, builder.add(self._address(name, x, y), I64(offset)))
+            self._whole(x, y, vectors=RUN // self.count)
+
+    def _whole(self, x: Value, y: Value, *, vectors: int) -> None:
         """Several vectors, which all take the same case."""
         builder = self.builder
         starts = [builder.add(x, I64(i * self.count)) for i in range(vectors)]
-        for case in self._choose([self._load(start, y, self.count) for start in starts], stark):
+        for case in self._choose([self._load(start, y, self.count) for start in starts]):
             with repeat(builder, vectors) as loop:
                 start = builder.add(x, builder.mul(loop.index, I64(self.count)))
                 self._store(start, y, self._result(case, self._load(start, y, self.count)))
 
-    def part(self, x: Value, y: Value, last_y: Value, length: Value, stark: Value | None = None) -> None:
+    def rows(self, spans: Value, span_step: Value, top: Value, bottom: Value, done: Value) -> None:
+        """A `Span` of each row, but for the columns that are `done` in the first.
+
+        A row's last vector may overlap the one before, so it is computed first and stored last.
+        """
+        with self._each_row(spans, span_step, top, bottom, done) as (_, start, last):
+            result = self._blended(self._load(last, _HERE, self.count))
+            with counting(self.builder, start, last, self.count) as x:
+                self._whole(x, _HERE, vectors=1)
+            self._store(last, _HERE, result)
+
+    def stark_rows(self, spans: Value, span_step: Value, top: Value, bottom: Value) -> Value:
+        """As `rows` in its one case, for as long as that fits. Returns the columns done, and in which row."""
+        builder, (case,), stopped = self.builder, self.cases, self.builder.append_basic_block("stopped")
+        stop = on_stack(builder, ir.ArrayType(I64, 2))
+
+        def blended(x: Value, done: Value) -> Value:
+            words = self._load(x, _HERE, self.count)
+            with builder.if_then(builder.not_(self._fits(case, [words])), likely=False):
+                builder.store(pack(builder, [done, y]), stop)
+                builder.branch(stopped)
+            return self._result(case, words)
+
+        with self._each_row(spans, span_step, top, bottom, I64(0)) as (y, start, last):
+            result = blended(last, I64(0))
+            with counting(builder, start, last, self.count) as x:
+                self._store(x, _HERE, blended(x, builder.sub(x, start)))
+            self._store(last, _HERE, result)
+        builder.store(pack(builder, [I64(0), bottom]), stop)
+        builder.branch(stopped)
+        builder.position_at_end(stopped)
+        return builder.load(stop)
+
+    @contextmanager
+    def _each_row(self, spans: Value, step: Value, top: Value, bottom: Value, done: Value) -> Iterator[list[Value]]:
+        """Opens a loop in which the row is `_HERE`. Gives its number, and where its first and last vectors start."""
+        builder, streams = self.builder, self.streams | {"span": (spans, step)}
+        skipped, cursors = on_stack(builder, I64), {name: on_stack(builder, I64) for name in streams}
+        builder.store(done, skipped)
+        for name, (first, pitch) in streams.items():
+            builder.store(builder.add(first, builder.mul(top, pitch)), cursors[name])
+        with counting(builder, top, bottom, 1) as y:
+            self.streams = {name: (builder.load(cursors[name]), pitch) for name, (_, pitch) in streams.items()}
+            start, end = load_record(builder, Span, self.streams["span"][0])
+            yield [y, builder.add(start, builder.load(skipped)), builder.sub(end, I64(self.count))]
+            builder.store(I64(0), skipped)
+            for name, (first, pitch) in self.streams.items():
+                builder.store(builder.add(first, pitch), cursors[name])
+
+    def parts(self, start: Value, end: Value, top: Value, bottom: Value) -> None:
+        """Less than a vector of each row."""
+        builder, length = self.builder, self.builder.sub(end, start)
+        # The first and last pixels of a power of two would be the same ones, so take the next row's.
+        in_pairs = builder.zext(builder.icmp_signed("==", builder.ctpop(length), I64(1)), I64)
+        with counting(builder, top, bottom, builder.add(in_pairs, I64(1))) as y:
+            below = builder.add(y, in_pairs)
+            self._part(start, y, builder.select(builder.icmp_signed("<", below, bottom), below, y), length)
+
+    def _part(self, x: Value, y: Value, last_y: Value, length: Value) -> None:
         """Less than a vector: the first `k` pixels, a power of two, and the last `k` of the row `last_y`.
 
         They may overlap, which is harmless because both are loaded before either is stored.
@@ -53,29 +127,17 @@ class Step:
             first, last = self._load(x, y, k), self._load(builder.sub(end, I64(k)), last_y, k)
             for name, slot in slots.items():
                 builder.store(shuffle(builder, first[name], last[name], [i % (2 * k) for i in range(self.count)]), slot)
-        words = {name: builder.load(slot) for name, slot in slots.items()}
-        for case in self._choose([words], stark):
-            builder.store(self._result(case, words), slots["dst"])
-        result = builder.load(slots["dst"])
+        result = self._blended({name: builder.load(slot) for name, slot in slots.items()})
         for k in self._powers_of_two(length):
             for start, row, lane in ((x, y, 0), (builder.sub(end, I64(k)), last_y, k)):
                 half = shuffle(builder, result, result, list(range(lane, lane + k)))
                 self._store(start, row, half)
 
-    def is_stark(self, x: Value, y: Value) -> Value:
-        """Whether a vector of the source has only clear and solid pixels."""
-        return self._all_are(CLEAR_OR_SOLID, "src", [self._load(x, y, self.count)])
-
-    def prefetch(self, x: Value, y: Value, pixels: int) -> None:
-        for name, size in self.sizes.items():
-            for offset in range(0, pixels * size, 64):
-                ask_for_line(self.builder, self.builder.add(self._address(name, x, y), I64(offset)))
-
     def is_packed(self, width: Value) -> Value:
         """Whether, in every stream, each row starts where the one before ends."""
         builder = self.builder
         row_bytes = {name: builder.mul(width, I64(size)) for name, size in self.sizes.items()}
-        tests = [builder.icmp_signed("==", self.rows[name][1], length) for name, length in row_bytes.items()]
+        tests = [builder.icmp_signed("==", self.streams[name][1], length) for name, length in row_bytes.items()]
         return functools.reduce(builder.and_, tests)
 
     def _powers_of_two(self, length: Value) -> Iterator[int]:
@@ -89,11 +151,15 @@ class Step:
         builder.branch(done)
         builder.position_at_end(done)
 
-    def _choose(self, vectors: list[Words], stark: Value | None) -> Iterator[Case]:
-        """Opens a branch for each case that changes the destination.
+    def _blended(self, words: Words) -> Value:
+        result = on_stack(self.builder, words["dst"].type)
+        self.builder.store(words["dst"], result)
+        for case in self._choose([words]):
+            self.builder.store(self._result(case, words), result)
+        return self.builder.load(result)
 
-        `stark` stands in for the test that the source's alphas are all clear or solid, where it is known already.
-        """
+    def _choose(self, vectors: list[Words]) -> Iterator[Case]:
+        """Opens a branch for each case that changes the destination."""
         builder, done, mixed = self.builder, self.builder.append_basic_block("blended"), None
         for case in self.cases:
             if "src" in case.known_alpha and mixed is None and len(vectors) > 1:
@@ -104,16 +170,16 @@ class Step:
             elif "src" not in case.known_alpha and mixed is not None and not mixed.instructions:
                 builder.branch(mixed)
                 builder.position_at_end(mixed)
-            tests = [self._all_are(known, name, vectors) for name, known in case.known_alpha.items()]
-            is_known = stark is not None and case.known_alpha == {"src": CLEAR_OR_SOLID}
-            with builder.if_then(
-                builder.trunc(stark, I1) if is_known else functools.reduce(builder.and_, tests, I1(1))
-            ):
+            with builder.if_then(self._fits(case, vectors)):
                 if not case.gives("dst"):
                     yield case
                 builder.branch(done)
         builder.unreachable()  # the last case assumes nothing
         builder.position_at_end(done)
+
+    def _fits(self, case: Case, vectors: list[Words]) -> Value:
+        tests = [self._all_are(known, name, vectors) for name, known in case.known_alpha.items()]
+        return functools.reduce(self.builder.and_, tests, I1(1))
 
     def _all_are(self, known: int, name: str, loaded: list[Words]) -> Value:
         vectors, alpha = [(self.constants | words)[name] for words in loaded], self.alphas[name]
@@ -122,15 +188,14 @@ class Step:
             one = alpha & -alpha
             vectors, alpha = [builder.add(vector, kind(one)) for vector in vectors], alpha - one
         pixels = functools.reduce(builder.and_ if known == SOLID else builder.or_, vectors)
-        wrong = builder.icmp_unsigned("!=", builder.and_(pixels, kind(alpha)), kind(alpha if known == SOLID else 0))
-        return _none_of(builder, wrong)
+        return _is_zero(builder, builder.and_(builder.not_(pixels) if known == SOLID else pixels, kind(alpha)))
 
     def _result(self, case: Case, words: Words) -> Value:
         emitter = Emitter(self.builder, self.constants | words, self.count, case.lane_bits, vector_bytes())
         return emitter.value(case.result, self.kinds["dst"].width)
 
     def _address(self, name: str, x: Value, y: Value) -> Value:
-        builder, (first, pitch) = self.builder, self.rows[name]
+        builder, (first, pitch) = self.builder, self.streams[name]
         return builder.add(builder.add(first, builder.mul(y, pitch)), builder.mul(x, I64(self.sizes[name])))
 
     def _load(self, x: Value, y: Value, count: int) -> Words:
@@ -142,6 +207,7 @@ class Step:
         store_words(self.builder, self._address("dst", x, y), self.sizes["dst"], words)
 
 
-def _none_of(builder: ir.IRBuilder, tests: Value) -> Value:
-    bits = builder.bitcast(tests, ir.IntType(tests.type.count))
+def _is_zero(builder: ir.IRBuilder, vector: Value) -> Value:
+    """As one wide number, which x86 tests in one instruction."""
+    bits = builder.bitcast(vector, ir.IntType(8 * size_of(vector)))
     return builder.icmp_unsigned("==", bits, bits.type(0))

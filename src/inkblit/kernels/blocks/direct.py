@@ -12,7 +12,7 @@ def piece_of(target: Image, sprite: Sprite, box: Box, prefetches: int) -> Piece:
     (left, top, right, bottom), source = box, read(Image, sprite.source)
     dst, src = address_of(target, left, top), address_of(source, sprite.u + left, sprite.v + sprite.dv * top)
     src_pitch = sprite.dv * source.pitch
-    return Piece(right - left, bottom - top, sprite.inputs, prefetches, dst, target.pitch, src, src_pitch, 0, 0)
+    return Piece(right - left, bottom - top, sprite.inputs, prefetches, 0, dst, target.pitch, src, src_pitch, 0, 0)
 
 
 @inlined

@@ -25,7 +25,7 @@ def _fetch_then_draw(pipeline_at: int, target_at: int, sprite_at: int, box: Box)
     memory = scratch(_SMALL_BYTES) if pixels <= BLOCK else allocate(5 * pixels + 3 * MARGIN)
     if not memory:
         return 1
-    fetched = fetch_box(pipeline, sprite_at, box, memory + MARGIN, memory + 2 * MARGIN + 4 * pixels)
+    fetched = fetch_box(pipeline, sprite_at, box, memory + MARGIN, memory + 2 * MARGIN + 4 * pixels, 0)
     call(pipeline.draw, pipeline_at, target_at, sprite_at, box[0], box[1], box[2], box[3], stacked(fetched))
     if pixels > BLOCK:
         free(memory)

@@ -6,10 +6,23 @@ import numpy as np
 
 from inkblit.jit.compiling import Routine
 from inkblit.jit.inlining import inlined
-from inkblit.jit.memory import call, read, scratch, stacked, view, write
+from inkblit.jit.memory import call, fill_bytes, read, scratch, stacked, view, write
 from inkblit.kernels.blocks.direct import piece_of
+from inkblit.kernels.fetch.stage import LANES
 from inkblit.kernels.geometry import address_of
-from inkblit.kernels.records import BLOCK, PIECE_BYTES, ROWS_BYTES, Box, Image, Inputs, Piece, Pipeline, Rows, Sprite
+from inkblit.kernels.records import (
+    BLOCK,
+    PIECE_BYTES,
+    ROWS_BYTES,
+    SPAN_BYTES,
+    Box,
+    Image,
+    Inputs,
+    Piece,
+    Pipeline,
+    Rows,
+    Sprite,
+)
 from inkblit.lanes.records import Address, Int64
 
 MAX_PLANE_BYTES = 8
@@ -19,6 +32,7 @@ MARGIN = 64
 _LONG_ROW = 512
 """Blocks this wide stream well, so those that need no scratch memory can be of any height."""
 _WORDS_BYTES, _COVER_BYTES = 4 * BLOCK + 2 * MARGIN, BLOCK + 2 * MARGIN
+_SPANS_BYTES = SPAN_BYTES * (BLOCK // LANES)
 _PLANES_BYTES, _PIECE_BYTES = MAX_PLANE_BYTES * BLOCK, PIECE_BYTES + MAX_PLANE_BYTES * ROWS_BYTES
 
 
@@ -29,14 +43,27 @@ class Fetched(NamedTuple):
     cover: Address
     stride: Int64
     """Pixels from a row to the next."""
+    spans: Address
 
 
 @inlined
-def fetch_box(pipeline: Pipeline, sprite_at: int, box: Box, words: int, cover: int) -> Fetched:
+def fetch_box(pipeline: Pipeline, sprite_at: int, box: Box, words: int, cover: int, spans: int) -> Fetched:
     stride, cover = box[2] - box[0] + pipeline.slack, cover if pipeline.holes else 0
     bottom = box[1] + 1 if pipeline.flat else box[3]
-    call(pipeline.fetch, sprite_at, box[0], box[1], box[2], bottom, words, stride * pipeline.size, cover)
-    return Fetched(words, cover, 0 if pipeline.flat else stride)
+    call(pipeline.fetch, sprite_at, box[0], box[1], box[2], bottom, words, stride * pipeline.size, cover, spans)
+    return Fetched(words, cover, 0 if pipeline.flat else stride, spans)
+
+
+@inlined
+def _spans_of(pipeline: Pipeline, sprite_at: int, box: Box, words: int, cover: int) -> int:
+    if not pipeline.find_spans:
+        return 0
+    width, height, spans = box[2] - box[0], box[3] - box[1], scratch(_SPANS_BYTES)
+    call(pipeline.find_spans, sprite_at, box[0], box[1], width, height, pipeline.lanes, spans)
+    if pipeline.gate:  # it reads whole rows
+        fill_bytes(words, (width + pipeline.slack) * height * pipeline.size, 0)
+        fill_bytes(cover, (width + pipeline.slack) * height, 0)
+    return int(spans)
 
 
 @inlined
@@ -46,20 +73,19 @@ def rows_of(image_at: int, box: Box, spare: int) -> Rows:
     if not image.fetch:
         return Rows(address_of(image, box[0], box[1]), image.pitch)
     unmoved, pitch = stacked(Sprite(0, image_at, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1)), (box[2] - box[0]) * image.size
-    call(image.fetch, unmoved, box[0], box[1], box[2], box[3], spare, pitch, 0)
+    call(image.fetch, unmoved, box[0], box[1], box[2], box[3], spare, pitch, 0, 0)
     return Rows(spare, pitch)
 
 
 @inlined
 def _blend_block(pipeline: Pipeline, target_at: int, sprite_at: int, box: Box, fetched: Fetched) -> None:
     target, sprite, piece_at = read(Image, target_at), read(Sprite, sprite_at), scratch(_PIECE_BYTES)
-    width, height, _, _, _, _, src, src_pitch, _, _ = piece_of(target, sprite, box, 0)
+    width, height, _, _, _, _, _, src, src_pitch, _, _ = piece_of(target, sprite, box, 0)
     if pipeline.fetch:
         src, src_pitch = fetched.words, fetched.stride * pipeline.size
     dst, dst_pitch = rows_of(target_at, box, scratch(_WORDS_BYTES))
-    write(
-        piece_at, Piece(width, height, sprite.inputs, 0, dst, dst_pitch, src, src_pitch, fetched.cover, fetched.stride)
-    )
+    _, cover, stride, spans = fetched
+    write(piece_at, Piece(width, height, sprite.inputs, 0, spans, dst, dst_pitch, src, src_pitch, cover, stride))
     planes, spare = view(read(Inputs, sprite.inputs).planes, np.int64), scratch(_PLANES_BYTES)
     if pipeline.gate:
         call(pipeline.gate, piece_at, box[0], box[1], scratch(_COVER_BYTES))
@@ -99,18 +125,19 @@ def draw_in_blocks(
     while y < bottom:
         x = left
         while x < right:
-            box, block = (x, y, min(x + columns, right), min(y + rows, bottom)), Fetched(0, 0, 0)
+            box, block = (x, y, min(x + columns, right), min(y + rows, bottom)), Fetched(0, 0, 0, 0)
             if pipeline.copies:
-                call(pipeline.fetch, sprite_at, x, y, box[2], box[3], address_of(target, x, y), target.pitch, 0)
+                call(pipeline.fetch, sprite_at, x, y, box[2], box[3], address_of(target, x, y), target.pitch, 0, 0)
             else:
                 if fetched_at:
                     whole = read(Fetched, fetched_at)
                     skipped = (y - top) * whole.stride + x - left
                     block = Fetched(
-                        whole.words + skipped * pipeline.size, whole.cover + skipped * pipeline.holes, whole.stride
+                        whole.words + skipped * pipeline.size, whole.cover + skipped * pipeline.holes, whole.stride, 0
                     )
                 elif pipeline.fetch:
-                    block = fetch_box(pipeline, sprite_at, box, words, cover)
+                    spans = _spans_of(pipeline, sprite_at, box, words, cover)
+                    block = fetch_box(pipeline, sprite_at, box, words, cover, spans)
                 _blend_block(pipeline, target_at, sprite_at, box, block)
             x += columns
         y += rows

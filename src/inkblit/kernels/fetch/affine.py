@@ -7,26 +7,24 @@ from inkblit.kernels.fetch.filters import Filter
 from inkblit.kernels.fetch.stage import Point, Sample, Stage, Traits
 from inkblit.kernels.records import FAR, FRACTION_BITS, Image, Matrix
 from inkblit.lanes.expr import Int
-from inkblit.lanes.loads import fields, modulo, times
+from inkblit.lanes.loads import fields, modulo, ramp, times
 from inkblit.ops import clamp, where, within
 
 _ROWS_AHEAD = 8
-_FRACTION = (1 << FRACTION_BITS) - 1
 
 
 def transformed(m: Matrix, point: Point, edge: Edge = Edge.CLEAR, size: tuple[Int, Int] = (0, 0)) -> list[Position]:
-    """Where the matrix takes `point`. It needs 64 bits only for the first lane, and 32 for the rest."""
+    """Where the matrix takes `point`."""
     positions = []
     for per_x, per_y, origin, side in ((m.ux, m.uy, m.u, size[0]), (m.vx, m.vy, m.v, size[1])):
         first = origin + times(point.u, per_x) + times(point.line, per_y)
         step = where(point.mirrored, -per_x, per_x) if point.lanes > 1 else 0
         if edge is Edge.REPEAT:
             first, step = (modulo(part, within(side, 1, MAX_REPEATED_SIDE) << FRACTION_BITS) for part in (first, step))
-        start = first >> FRACTION_BITS
-        start = clamp(start, -FAR, FAR) if edge is Edge.CLEAR else start
-        fraction = (first & _FRACTION) + point.lane * (step & _FRACTION)
-        whole = start + point.lane * (step >> FRACTION_BITS) + (fraction >> FRACTION_BITS)
-        positions.append(Position(whole, fraction >> FRACTION_BITS - 8 & 255))
+        if edge is Edge.CLEAR:
+            first = clamp(first, -FAR << FRACTION_BITS, FAR << FRACTION_BITS)
+        whole, fraction = ramp(first, step, FRACTION_BITS, point.lane)
+        positions.append(Position(whole, fraction >> FRACTION_BITS - 8))
     return positions
 
 

@@ -32,8 +32,9 @@ class Edge(enum.Enum):
             for multiple in (8, 4, 2, 1):  # `transformed` leaves it at most a side on for each lane
                 place = where(place >= multiple * side, place - multiple * side, place)
             return within(place, 0, MAX_REPEATED_SIDE), 1
-        safe = maximum(minimum(place, side - 1), 0)
-        return safe, safe == place
+        unsigned = place & 0xFFFFFFFF  # so that one comparison serves for both ends
+        safe = minimum(unsigned, maximum(side - 1, 0))
+        return safe, safe == unsigned
 
     def neighbours(self, position: Position, side: Int) -> list[tuple[Int, Int]]:
         """Two places that are safe to read, and the share of each in 256ths."""

@@ -1,8 +1,8 @@
 """Write any stack of stages to a block, as words side by side.
 
-A fetcher is a `Routine(sprite, left, top, right, bottom, to, pitch, cover)`. A hole is a word of 0, and if
+A fetcher is a `Routine(sprite, left, top, right, bottom, to, pitch, cover, spans)`. A hole is a word of 0, and if
 there is a `cover`, a zero byte in it. That has a byte for each word that `pitch` has room for, which for any other
-pixel is 1 more than its `Sample.lift`.
+pixel is 1 more than its `Sample.lift`. If there are `spans`, it need not write outside them.
 """
 
 import functools
@@ -14,8 +14,8 @@ from llvmlite import ir
 from inkblit.jit.compiling import Routine, named
 from inkblit.jit.primitives import primitive
 from inkblit.kernels.fetch.stage import LANES, Point, Sample, Stage
-from inkblit.kernels.fetch.walk import LEFT, ROW, TOP, Step, Store, Walk, X, Y, given
-from inkblit.kernels.records import Inputs, Sprite, Stride
+from inkblit.kernels.fetch.walk import LEFT, RIGHT, ROW, TOP, Step, Store, Walk, X, Y, given
+from inkblit.kernels.records import SPAN_BYTES, Inputs, Span, Sprite, Stride
 from inkblit.lanes.emit import Value
 from inkblit.lanes.expr import Int
 from inkblit.lanes.loads import fields, times
@@ -23,8 +23,8 @@ from inkblit.ops import where
 
 SPRITE = given("sprite")
 INPUTS = fields(Inputs, fields(Sprite, SPRITE).inputs)
-_TO, _PITCH, _COVER = given("to"), given("pitch", Stride), given("cover")
-_ARGUMENTS = ("sprite", "left", "top", "right", "bottom", "to", "pitch", "cover")
+_TO, _PITCH, _COVER, _SPANS = given("to"), given("pitch", Stride), given("cover"), given("spans")
+_ARGUMENTS = ("sprite", "left", "top", "right", "bottom", "to", "pitch", "cover", "spans")
 
 
 def sampled(stage: Stage, lanes: int, inputs: Inputs = INPUTS, in_strips: bool = True) -> Sample:
@@ -50,6 +50,11 @@ def _step(sample: Sample, size: int, holes: bool) -> Step:
     return Step(stores(where(drawn, sample.word, 0), where(drawn, 1 + sample.lift, 0)), sample.inside, stores(0, 0))
 
 
+def _span() -> tuple[Int, Int]:
+    span = fields(Span, where(_SPANS, _SPANS + SPAN_BYTES * (Y - TOP), SPRITE))  # without spans, any address will do
+    return where(_SPANS, LEFT + span.start, LEFT), where(_SPANS, LEFT + span.end, RIGHT)
+
+
 def fetch_loop(stage: Stage) -> Callable[..., None]:
     """A function for Numba."""
     traits = stage.traits
@@ -59,12 +64,15 @@ def fetch_loop(stage: Stage) -> Callable[..., None]:
         sample = sampled(stage, LANES)
         step = _step(sample, traits.size, traits.holes)
         narrow = None if traits.overruns else _step(sampled(stage, 1), traits.size, traits.holes)
-        Walk(sample, step, traits.overruns, narrow, step).write(builder, dict(zip(_ARGUMENTS, arguments, strict=True)))
+        walk = Walk(sample, step, traits.overruns, narrow, step, _span() if traits.spanned else (LEFT, RIGHT))
+        walk.write(builder, dict(zip(_ARGUMENTS, arguments, strict=True)))
 
     @named(f"fetch_{hashlib.sha256(repr(stage).encode()).hexdigest()[:24]}")
-    def fetch(sprite: int, left: int, top: int, right: int, bottom: int, to: int, pitch: int, cover: int) -> None:
+    def fetch(
+        sprite: int, left: int, top: int, right: int, bottom: int, to: int, pitch: int, cover: int, spans: int
+    ) -> None:
         if left < right and top < bottom:
-            write(sprite, left, top, right, bottom, to, pitch, cover)
+            write(sprite, left, top, right, bottom, to, pitch, cover, spans)
 
     return fetch
 

@@ -41,7 +41,7 @@ class Turned(Stage):
 
     @property
     def traits(self) -> Traits:
-        return self.filter.traits(self.inner)._replace(holes=True, overruns=True)
+        return self.filter.traits(self.inner)._replace(holes=True, overruns=True, spanned=True)
 
     def sample(self, image: Int, point: Point) -> Sample:
         sprite = fields(Sprite, image)
@@ -51,4 +51,5 @@ class Turned(Stage):
             return self.inner.sample(sprite.source, point.at(area.u + u, area.v + v))
 
         from_corner = point._replace(u=point.u - sprite.left, v=point.v - sprite.top)
-        return self.filter.sample(texel, transformed(matrix, from_corner), Edge.CLEAR, (area.width, area.height))
+        found = self.filter.sample(texel, transformed(matrix, from_corner), Edge.CLEAR, (area.width, area.height))
+        return found._replace(inside=1)  # few vectors of a span are outside

@@ -176,7 +176,9 @@ def smoother(stage: Smoothed) -> Routine:
             copy_bytes(to + 4 * (x - LANES), rest, 4 * (width % LANES))
 
     @named(f"smooth_{stage.by_alpha:d}_{stage.coarse:d}")
-    def fetch(sprite_at: int, left: int, top: int, right: int, bottom: int, to: int, pitch: int, cover: int) -> None:
+    def fetch(
+        sprite_at: int, left: int, top: int, right: int, bottom: int, to: int, pitch: int, cover: int, spans: int
+    ) -> None:
         sprite, sums, kept, tags = (
             read(Sprite, sprite_at),
             scratch(_SUMS_BYTES),

@@ -89,6 +89,8 @@ class Traits(NamedTuple):
     """Whether it tests the draw's key itself, so that the kernel must not."""
     overruns: bool = False
     """Whether it may be asked for a last, whole vector that reaches past the image."""
+    spanned: bool = False
+    """Whether it is told the span of each row, outside which it has only holes."""
     in_tiles: bool = False
     """Whether it is read in strips of whole tiles, which cost little more than a copy."""
     decodes: bool = False

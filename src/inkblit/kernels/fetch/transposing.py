@@ -34,11 +34,13 @@ def transposer(size: int) -> Routine:
             store_at(builder, builder.add(to, builder.mul(pitch, I64(i))), pixels)
 
     @named(f"transpose_{size}")
-    def fetch(sprite_at: int, left: int, top: int, right: int, bottom: int, to: int, pitch: int, cover: int) -> None:
+    def fetch(
+        sprite_at: int, left: int, top: int, right: int, bottom: int, to: int, pitch: int, cover: int, spans: int
+    ) -> None:
         sprite, width, height = read(Sprite, sprite_at), right - left, bottom - top
         source = read(Image, sprite.source)
         if source.pitch * sprite.dv != size or min(width, height) < 8:
-            fetch_any(sprite_at, left, top, right, bottom, to, pitch, cover)
+            fetch_any(sprite_at, left, top, right, bottom, to, pitch, cover, spans)
             return
         first = address_of(source, sprite.u + sprite.du * left, sprite.v + sprite.dv * top)
         step = source.step * sprite.du

@@ -14,7 +14,7 @@ from llvmlite import ir
 
 from inkblit.jit.compiling import vector_bytes
 from inkblit.jit.memory import load_at, store_at
-from inkblit.jit.primitives import I1, I64
+from inkblit.jit.primitives import I1, I64, never_unroll
 from inkblit.kernels.fetch.stage import LANES, Sample
 from inkblit.kernels.records import MAX_SIDE
 from inkblit.lanes.emit import Value
@@ -68,6 +68,8 @@ class Walk:
     """For one pixel of a box that is narrower than a vector."""
     usual: Step | None = None
     """Takes the place of `step` where `Sample.usual` holds."""
+    columns: tuple[Int, Int] = (LEFT, RIGHT)
+    """Where row `Y` starts and ends."""
 
     def write(self, builder: ir.IRBuilder, arguments: dict[str, Value]) -> None:
         """The box, which is among the `arguments`, must not be empty."""
@@ -86,10 +88,10 @@ class Walk:
         gathers = any(x.op in ("load", "permuted", "either", "look_up") and not x.uniform for x in walk(*values))
         reader = Reader(builder, arguments, LANES, 32 if gathers else 8 * self.step.stores[0].size, vector_bytes())
         reader.prepare(values)
-        left, right = arguments["left"], arguments["right"]
         with _loop(builder, arguments["top"], arguments["bottom"]) as y:
             line = reader.branch(y=y.index)
             line.prepare(values)
+            left, right = (line.scalars.value(column, 64) for column in self.columns)
             y.step = rows = self._rows_in_strip(reader, line) if self.sample.strip else I64(1)
             with _loop(builder, left, right) as x:
                 last = builder.sub(right, I64(LANES))
@@ -155,11 +157,7 @@ def _loop(builder: ir.IRBuilder, start: Value, stop: Value) -> Iterator[_Count]:
     following = builder.add(count.index, count.step, flags=["nsw"])
     count.index.add_incoming(start, before)
     count.index.add_incoming(following, builder.block)
-    again = builder.cbranch(builder.and_(builder.icmp_signed("<", following, stop), count.goes_on), body, after)
-    module = builder.module
-    hints = ir.MDValue(module, [], name=str(len(module.metadata)))
-    hints.operands = hints, module.add_metadata(["llvm.loop.unroll.disable"])  # a loop's node must list itself first
-    again.set_metadata("llvm.loop", hints)
+    never_unroll(builder.cbranch(builder.and_(builder.icmp_signed("<", following, stop), count.goes_on), body, after))
     builder.position_at_end(after)
 
 
@@ -183,15 +181,14 @@ def _write_step(reader: Reader, step: Step) -> None:
 
 
 def _write_stores(reader: Reader, stores: Sequence[Store]) -> None:
-    """All that they always need is read before any is written."""
+    """All that they always need is read before any is written. A branch among those loads would spill them."""
     builder = reader.builder
-    always = [_stored(reader, store) for store in stores if not isinstance(store.when, Expr)]
+    for address, value in [_stored(reader, store) for store in stores if not isinstance(store.when, Expr)]:
+        store_at(builder, address, value)
     for store in stores:
         if isinstance(store.when, Expr):
             with builder.if_then(reader.scalars.value(store.when != 0, 1)):
                 store_at(builder, *_stored(reader.branch(), store))
-    for address, value in always:
-        store_at(builder, address, value)
 
 
 def _stored(reader: Reader, store: Store) -> tuple[Value, Value]:

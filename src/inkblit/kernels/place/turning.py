@@ -97,7 +97,7 @@ def _write_turn(turn: int, pose: _Pose, part: Box, inputs: Inputs, box: Box, smo
     scale_y, origin_y = (-pose.scale_y, height - pose.origin_y) if inputs.flip_y else (pose.scale_y, pose.origin_y)
     ux, uy, u = _axis(pose, pose.cos / scale_x, -pose.sin / scale_x, origin_x, box, smooth)
     vx, vy, v = _axis(pose, pose.sin / scale_y, pose.cos / scale_y, origin_y, box, smooth)
-    write(turn, Area(part[0], part[1], width, height))
+    write(turn, Area(part[0], part[1], width, height, smooth))
     write(turn + AREA_BYTES, Matrix(ux, uy, u, vx, vy, v))
 
 

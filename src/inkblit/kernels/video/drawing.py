@@ -5,13 +5,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from llvmlite import ir
-
 from inkblit.formats import Format
 from inkblit.formula.recipe import VARYING, settle
-from inkblit.jit.primitives import I64
+from inkblit.jit.primitives import call_apart
 from inkblit.kernels.blend.streams import number_offsets
-from inkblit.kernels.blocks.painting import ARGUMENTS, Painter
+from inkblit.kernels.blocks.painting import Painter
 from inkblit.kernels.fetch.affine import Affine
 from inkblit.kernels.fetch.edges import Edge
 from inkblit.kernels.fetch.filters import Nearest
@@ -101,8 +99,9 @@ class Drawing:
                 continue
             with call.builder.if_then(call.value(is_drawn & when, 1)):
                 sprite = call.stacked(Sprite(0, image, inputs, 0, left, top, right, bottom, u, v, du, dv))
-                loop = _function(call.builder.module, painter(Placed(stage, mirrors=bounds(du) != (1, 1))))
-                call.builder.call(loop, [call.value(each) for each in (sprite, left, top, right, bottom, *planes)])
+                loop = painter(Placed(stage, mirrors=bounds(du) != (1, 1)))
+                arguments = map(call.value, (sprite, left, top, right, bottom, *planes))
+                call_apart(call.builder, loop.name, loop.write, *arguments)
 
     def _with_mosaic(self, views: list[View], size: Size) -> list[View]:
         """Games seldom turn it on, so blocks of one pixel keep to the quicker code."""
@@ -153,15 +152,3 @@ class Drawing:
             in_strips=len(self._dst.shape) == 2,
         )
         return painter, call.stacked(Inputs(palette_offset=offset, priority=priority), words=words)
-
-
-def _function(module: ir.Module, painter: Painter) -> ir.Function:
-    """The module's one copy of a loop. Inlined, it would compete for registers with all of the caller."""
-    if painter.name not in module.globals:
-        function = ir.Function(module, ir.FunctionType(ir.VoidType(), [I64] * len(ARGUMENTS)), painter.name)
-        function.linkage = "internal"
-        function.attributes.add("noinline")
-        builder = ir.IRBuilder(function.append_basic_block())
-        painter.write(builder, *function.args)
-        builder.ret_void()
-    return module.globals[painter.name]
