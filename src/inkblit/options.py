@@ -73,8 +73,11 @@ class Color(Number):
             return super().check(value)
         if len(value) not in (3, 4):
             raise TypeError(f"{self.name} must be (r, g, b), (r, g, b, a), a name or 0xAARRGGBB, not {value!r}")
-        red, green, blue, *alpha = (whole_number(f"each part of {self.name}", if_whole(x), 0, 255) for x in value)
-        return ((alpha[0] if alpha else 255) << 24 | red << 16 | green << 8 | blue,)
+        try:
+            parts = bytes(tuple(value))
+        except (TypeError, ValueError):
+            parts = bytes(whole_number(f"each part of {self.name}", if_whole(x), 0, 255) for x in value)
+        return ((parts[3] if len(parts) == 4 else 255) << 24 | int.from_bytes(parts[:3]),)
 
 
 @dataclass(frozen=True)

@@ -34,7 +34,7 @@ from inkblit.drawing.pygame import PygamePixels
 from inkblit.drawing.raster import Defaults, Raster
 from inkblit.drawing.resizing import Stretched, resize_into
 from inkblit.drawing.settings import source_key
-from inkblit.drawing.single import blit, fill, with_flips
+from inkblit.drawing.single import blit, blit_few, fill, with_flips
 from inkblit.drawing.source import Source, is_pygame
 from inkblit.drawing.sprites import many_sprites
 from inkblit.drawing.wrapping import buffer_pixels, new_pixels, output_pixels, palette_array, wrap
@@ -193,7 +193,9 @@ class Surface(Source):
         `src`, `area`, the flips, `origin` and the options that are one number take either one value or N. A bad row
         is an error that names it, before anything is drawn.
         """
-        draw_in_parts(self, many_sprites(src, positions, mode, area, with_flips(options, flip_x, flip_y)))
+        given: Any = options if flip_x is False and flip_y is False else with_flips(options, flip_x, flip_y)
+        if not (type(src) is list and positions is None and area is None and not given and blit_few(self, src, mode)):
+            draw_in_parts(self, many_sprites(src, positions, mode, area, given))
 
     def draw(self, batch: Batch) -> None:
         """Draw all that is in `batch`, in one pass over this surface."""

@@ -1,5 +1,6 @@
 """Sort a call's options into single values, columns with a value for each sprite, and planes."""
 
+import math
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple, TypeVar
 
@@ -9,6 +10,7 @@ from inkblit.drawing.buffers import Pixels
 from inkblit.drawing.planes import GATES, Plane
 from inkblit.drawing.settings import COMMON, PER_PIXEL, number_option
 from inkblit.formula.recipe import VARYING
+from inkblit.kernels.place.lists import read_numbers
 from inkblit.mode import Mode
 from inkblit.options import Color, Number
 
@@ -24,8 +26,13 @@ class Split(NamedTuple):
     planes: dict[str, Pixels]
 
 
+_NO_OPTIONS = Split({}, {}, {})
+
+
 def split(mode: Mode, options: Mapping[str, Any], count: int | None) -> Split:
     """With a `count` of sprites, numbers may be columns."""
+    if not options:
+        return _NO_OPTIONS
     result = Split(dict(options), {}, {})
     for name, given in options.items():
         if type(given) in SINGLE_TYPES:
@@ -47,7 +54,7 @@ def split(mode: Mode, options: Mapping[str, Any], count: int | None) -> Split:
 
 
 def is_many(value: Any) -> bool:
-    return np.iterable(value) and not isinstance(value, str)
+    return type(value) not in SINGLE_TYPES and np.iterable(value) and not isinstance(value, str)
 
 
 def _frozen(value: Any) -> Any:
@@ -76,22 +83,38 @@ def check_length(name: str, length: int, count: int) -> None:
         raise ValueError(f"row {min(length, count)}: {name} has shape ({length},), but there are {count} positions")
 
 
-def as_array(values: Any) -> Pixels:
-    """If they are not all numbers or all rows of numbers, an array of no use."""
+class Numbers(NamedTuple):
+    array: Pixels
+    least: float
+    """NaN unless there are some, and all are numbers or all rows of numbers."""
+    greatest: float
+    kind: str
+    """As NumPy's."""
+
+
+def numbers_in(values: Any) -> Numbers:
+    if type(values) in (list, tuple) and (rows := tuple(values)):
+        width = len(rows[0]) if type(rows[0]) is tuple else 0
+        array = np.empty((len(rows), width) if width else len(rows))
+        least, greatest, are_whole = read_numbers.call(id(rows), width, id(array))
+        if least <= greatest:
+            return Numbers(array, least, greatest, "i" if are_whole else "f")
     try:
-        return np.asarray(values)
+        array = np.asarray(values)
     except ValueError:  # ragged
-        return np.array(None)
+        array = np.array(None)
+    if array.size and array.dtype.kind in "biuf":
+        return Numbers(array, float(array.min()), float(array.max()), array.dtype.kind)
+    return Numbers(array, math.nan, math.nan, "O")
 
 
 def _column(option: Number, values: Any, count: int) -> Pixels:
     check_length(option.name, len(values), count)
-    column = as_array(values)
-    is_whole = column.dtype.kind in ("iu" if option.hi > 1 else "biu")
-    if count and is_whole and column.min() >= option.lo:
-        if column.ndim == 1 and column.max() <= option.hi:
-            return column.astype(np.uint32)
-        if isinstance(option, Color) and column.shape[1:] in ((3,), (4,)) and column.max() <= 255:
+    column, least, greatest, kind = numbers_in(values)
+    if kind in ("iu" if option.hi > 1 else "biu") and least >= option.lo:
+        if column.ndim == 1 and greatest <= option.hi:
+            return (column.astype(np.int64) if least < 0 else column).astype(np.uint32)
+        if isinstance(option, Color) and column.shape[1:] in ((3,), (4,)) and greatest <= 255:
             red, green, blue, *alpha = column.T.astype(np.uint32)
             return np.asarray((alpha[0] if alpha else 255) << 24 | red << 16 | green << 8 | blue)
     checked = [in_row(row, option.check, value)[0] for row, value in enumerate(values)]

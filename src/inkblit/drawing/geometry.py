@@ -15,7 +15,7 @@ Rect = tuple[int, int, int, int]
 
 
 def _parts(value: Any) -> tuple[Any, ...]:
-    is_sequence = type(value) is tuple or (np.iterable(value) and not isinstance(value, str | bytes))
+    is_sequence = type(value) is tuple or (np.iterable(value) and not isinstance(value, (str, bytes)))
     return tuple(value) if is_sequence else ()
 
 
@@ -40,10 +40,14 @@ def size(value: Any, name: str = "size") -> tuple[int, int]:
 def rectangle(value: Any, nearest: int = -FAR) -> Rect:
     """With its edges brought within reach of compiled code, and no nearer the origin than `nearest`."""
     parts = _parts(value)
-    if len(parts) == 2 and all(len(_parts(part)) == 2 for part in parts):  # as pygame allows
-        parts = (*parts[0], *parts[1])
-    given = value if hasattr(value, "topleft") or not parts else tuple(map(if_whole, parts))
-    x, y, width, height = _integers("area", given, "(x, y, width, height)")
+    if len(parts) != 4 or {*map(type, parts)} != {int} or parts[2] < 0 or parts[3] < 0:
+        if len(parts) == 2 and all(len(_parts(part)) == 2 for part in parts):  # as pygame allows
+            parts = (*parts[0], *parts[1])
+        given = value if hasattr(value, "topleft") or not parts else tuple(map(if_whole, parts))
+        parts = _integers("area", given, "(x, y, width, height)")
+    x, y, width, height = parts
+    if nearest <= x and nearest <= y and x + width <= FAR and y + height <= FAR:
+        return x, y, width, height
     left, top, right, bottom = (min(max(edge, nearest), FAR) for edge in (x, y, x + width, y + height))
     return left, top, right - left, bottom - top
 

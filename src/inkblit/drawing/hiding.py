@@ -27,7 +27,7 @@ _LEAST_REUSE, _LEAST_AREA = 16, 400
 
 def shapes_of(call: Sprites, rasters: list[Raster], target: Raster) -> "Shapes | None":
     """For a crowd that covers the screen several times over."""
-    if len(call) <= GROUP or call.poses is not None or not shortcuts.enabled:
+    if len(call.positions) <= GROUP or call.poses is not None or not shortcuts.enabled:
         return None
     sizes = [raster.width * raster.height for raster in rasters]
     each = sum(sizes) / len(sizes)
@@ -66,5 +66,5 @@ class Shapes:
 
 def layer_hiding(count: int, work: int, target: Raster) -> Packed | None:
     """For a few sprites that are as large as the screen."""
-    pays = 1 < count <= GROUP and work >= max(2 * target.width * target.height, SMALL_WORK)
+    pays = work >= SMALL_WORK and 1 < count <= GROUP and work >= 2 * target.width * target.height
     return Packed(Hiding(hide_layers.address)) if pays and shortcuts.enabled else None

@@ -2,8 +2,6 @@
 
 from array import array
 from collections.abc import Hashable, Sequence
-from functools import partial
-from itertools import repeat
 
 import numpy as np
 
@@ -17,12 +15,14 @@ from inkblit.drawing.settings import MIRRORED, OVERLAPS, TURNED, Settings, setti
 from inkblit.drawing.source import FOLLOWED, Source, source_of
 from inkblit.drawing.sprites import Sprites
 from inkblit.kernels.entries import DECLINED, NO_MEMORY, draw_table
-from inkblit.kernels.place.table import Call, place_sprites
+from inkblit.kernels.place.table import Call, Drawable, place_sprites
 from inkblit.kernels.place.turning import turn_sprites
 from inkblit.kernels.records import SPRITE_BYTES, TURN_BYTES, Sprite
 from inkblit.kernels.schedule import threads
 from inkblit.kernels.schedule.reach import CHUNK
-from inkblit.lanes.records import Packed, unpack
+from inkblit.lanes.records import Packed, packer, unpack
+
+_pack_call, _SHAPE = packer(Call).pack, Drawable._fields.index("shape")
 
 
 class Plan:
@@ -32,81 +32,96 @@ class Plan:
     """
 
     def __init__(self, target: Raster, calls: Sequence[Sprites], ask_pygame: bool) -> None:
-        self.target, self._target_at, self._count = target, target.as_target.at, sum(map(len, calls))
-        self._table = np.empty(self._count * SPRITE_BYTES, np.uint8)
+        self.target, self._target_at, self._ask_pygame = target, target.as_target.at, ask_pygame
+        self._count = count = sum([len(call.positions) for call in calls])
+        self._table = np.empty(count * SPRITE_BYTES, np.uint8)
+        self._table_at = address(self._table)
         self._rasters: dict[Source, Raster] = {}
-        self._planes = BoundPlanes(target)
+        self._checked = array("q")
         self._kept: list[object] = [calls]
-        self._pace: Hashable = None
+        self._planes: BoundPlanes | None = None
         self._hiding: Packed | None = None
-        self._work, self._overlaps, first = 0, False, 0
+        self._pace: Hashable = None
+        self._work, self._overlaps, self._volatile, first = 0, False, target.volatile, 0
         for call in calls:
             if call.pictures:
-                self._add(call, self._rasters_of(call, ask_pygame), first)
-            first += len(call)
-        rasters = self._rasters.values()
-        self._hiding = None if self._overlaps else self._hiding or layer_hiding(self._count, self._work, target)
-        self._planes.check_against(rasters)
-        self._checked = array("q", [raster.at for raster in rasters if raster.image.source_checks] + [0])
-        self._seen = [(source, source._last) for source in self._rasters]
-        self._volatile = target.volatile or True in [raster.volatile for raster in rasters]
+                self._add(call, first)
+            first += len(call.positions)
+        self._checked.append(0)
+        self._hiding = None if self._overlaps else self._hiding or layer_hiding(count, self._work, target)
+        if self._planes:
+            self._planes.check_against(self._rasters.values())
 
-    def _rasters_of(self, call: Sprites, ask_pygame: bool) -> list[Raster]:
-        sources, known = [FOLLOWED.get(id(picture)) or source_of(picture) for picture in call.pictures], self._rasters
-        for source in sources:
-            if source not in known:
-                known[source] = source._raster_on(self.target.format, ask_pygame)
-        return [known[source] for source in sources]
-
-    def _add(self, call: Sprites, rasters: list[Raster], first: int) -> None:
-        kinds = {raster.kind for raster in rasters}
-        by_kind = {kind: settings_for(call.mode, self.target.kind, kind, call.options.singles) for kind in kinds}
-        each = [by_kind[raster.kind] for raster in rasters]
-        inputs = self._inputs(call, each) if call.options.columns or call.options.planes else None
-        drawables = self._drawables(call, rasters, each)
-        record = Packed(
-            Call(
-                self._target_at,
-                address(self._table) + SPRITE_BYTES * first * (call.order is None),
-                len(call),
-                drawables.buffer_info()[0],
-                address(call.positions),
-                0 if call.which is None else address(call.which),
-                0 if call.order is None else address(call.order),
-                *_column(call.areas),
-                *_column(inputs),
-            )
+    def _add(self, call: Sprites, first: int) -> None:
+        count, options = len(call.positions), call.options
+        rasters = self._rasters_of(call)
+        each, drawables = self._drawables(call, rasters)
+        inputs = self._inputs(call, each) if options.columns or options.planes else None
+        record = _pack_call(
+            self._target_at,
+            self._table_at + (SPRITE_BYTES * first if call.order is None else 0),
+            count,
+            drawables.buffer_info()[0],
+            id(call.positions),
+            0 if call.which is None else id(call.which),
+            0 if call.order is None else id(call.order),
+            *_column(call.areas),
+            *_column(inputs),
         )
-        self._kept += by_kind, inputs
-        self._pace = self._pace or (each[0].pace, call.poses is None, len(call).bit_length())
+        self._kept += each, inputs
+        self._pace = self._pace or (each[0].pace, call.poses is None, count.bit_length())
         if call.poses is None:
-            self._work += place_sprites.call(record.at)
+            self._work += place_sprites.call(id(record))
         else:
-            self._kept.append(turns := np.empty(len(call) * TURN_BYTES, np.uint8))
-            self._work += turn_sprites.call(record.at, *_column(call.poses), address(turns), each[0].filter == "linear")
+            self._kept.append(turns := np.empty(count * TURN_BYTES, np.uint8))
+            self._work += turn_sprites.call(
+                id(record), *_column(call.poses), address(turns), each[0].filter == "linear"
+            )
 
-    def _drawables(self, call: Sprites, rasters: list[Raster], each: list[Settings]) -> "array[int]":
-        """A `Drawable` for each source. Its fields are all addresses."""
-        shapes, fields = None if self._hiding else shapes_of(call, rasters, self.target), array("q")
-        if shapes:
-            self._hiding = shapes.hiding
-            self._kept.append(shapes)
-        for raster, settings, shape in zip(rasters, each, shapes.places if shapes else repeat(0), strict=False):
-            way, turned = OVERLAPS * raster.reads(self.target), 0
-            self._overlaps |= way != 0
+    def _rasters_of(self, call: Sprites) -> list[Raster]:
+        rasters, known, target = [], self._rasters, self.target
+        for picture in call.pictures:
+            source = FOLLOWED.get(id(picture)) or source_of(picture)
+            if (raster := known.get(source)) is None:
+                raster = known[source] = source._raster_on(target.format, self._ask_pygame)
+                self._checked.append(raster.at)
+                self._volatile |= raster.volatile
+            rasters.append(raster)
+        return rasters
+
+    def _drawables(self, call: Sprites, rasters: list[Raster]) -> "tuple[list[Settings], array[int]]":
+        """For each source, its settings and a `Drawable`, whose fields are all addresses."""
+        target, each, fields, kind = self.target, [], [], None
+        for raster in rasters:
+            if raster.kind is not kind:
+                kind, settings = raster.kind, settings_for(call.mode, target.kind, raster.kind, call.options.singles)
+            way, turned = 0, 0
+            if raster.reads(target):
+                way, self._overlaps = OVERLAPS, True
             if call.poses is not None:
                 raster.check_gather()
                 turned = settings.pipeline(way | TURNED)
             plain = settings.pipelines[way] or settings.pipeline(way)
-            mirrored = settings.flips and settings.pipeline(way | MIRRORED)
-            fields.fromlist([raster.at, settings.inputs.at, plain, mirrored, turned, shape])
-        return fields
+            fields += (
+                raster.at,
+                settings.inputs.at,
+                plain,
+                settings.flips and settings.pipeline(way | MIRRORED),
+                turned,
+                0,
+            )
+            each.append(settings)
+        if not self._hiding and (shapes := shapes_of(call, rasters, target)):
+            self._hiding, fields[_SHAPE :: len(Drawable._fields)] = shapes.hiding, shapes.places
+            self._kept.append(shapes)
+        return each, array("q", fields)
 
     def _inputs(self, call: Sprites, each: list[Settings]) -> Pixels:
         """A row of `Inputs` for each sprite, or one for all."""
         _, columns, planes = call.options
         rows = np.array([settings.inputs.memory for settings in each], np.uint32)
         if planes:
+            self._planes = self._planes or BoundPlanes(self.target)
             rows[:, :2] = self._planes.add(planes, each[0])
         if call.which is not None:
             rows = rows.take(call.which, 0)
@@ -124,15 +139,17 @@ class Plan:
 
     def is_current(self, target: Raster) -> bool:
         """As far as Python has seen. `draw` asks pygame."""
-        return target is self.target and all(source._last is last for source, last in self._seen)
+        return target is self.target and all(
+            source._raster_on(target.format, False) is raster for source, raster in self._rasters.items()
+        )
 
     def draw(self) -> bool:
         """Returns False, having drawn nothing, if pygame has changed a Surface since the plan was made."""
-        self._planes.refresh()
-        checked, table = self._checked.buffer_info()[0], address(self._table)
-        hiding = self._hiding.at if self._hiding else 0
-        draw = partial(draw_table.loaded(), self._target_at, checked, table, self._count, self._work, hiding)
-        (status,) = threads.run(draw, self._work, self._pace, volatile=self._volatile, in_order=self._overlaps)
+        if self._planes:
+            self._planes.refresh()
+        checked, hiding = self._checked.buffer_info()[0], self._hiding.at if self._hiding else 0
+        arguments = self._target_at, checked, self._table_at, self._count, self._work, hiding
+        (status,) = threads.run(draw_table.call, arguments, self._work, self._pace, self._volatile, self._overlaps)
         check_memory(status)
         return bool(status != DECLINED)
 
@@ -153,7 +170,8 @@ def check_memory(status: int) -> None:
 
 
 def draw_calls(target: Source, calls: Sequence[Sprites]) -> Plan:
-    plan = Plan(target._target(), calls, ask_pygame=False)
+    is_checked_later = target._last.stays_writable and len(calls) == 1 and not calls[0].options.planes
+    plan = Plan(target._last if is_checked_later else target._target(), calls, ask_pygame=False)
     while not plan.draw():
         plan = Plan(target._target(), calls, ask_pygame=True)
     return plan
@@ -161,7 +179,7 @@ def draw_calls(target: Source, calls: Sequence[Sprites]) -> Plan:
 
 def draw_in_parts(target: Source, call: Sprites) -> None:
     """A long list makes several tables, which stay in cache. Every option is checked by the first."""
-    if len(call) <= 2 * CHUNK:
+    if len(call.positions) <= 2 * CHUNK:
         draw_calls(target, [call])
         return
     for start in range(0, len(call), CHUNK):

@@ -1,7 +1,7 @@
 """Check sprites' angles, scales and origins."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
@@ -9,12 +9,12 @@ import numpy as np
 
 from inkblit.drawing import geometry
 from inkblit.drawing.buffers import Pixels
-from inkblit.drawing.columns import as_array, check_length, in_row, is_many
+from inkblit.drawing.columns import check_length, in_row, is_many, numbers_in
 from inkblit.kernels.records import MAX_SIDE
 
 POSE_OPTIONS = frozenset(["angle", "scale", "scale_x", "scale_y", "origin", "filter"])
 _NUMBERS = (float, int, np.integer, np.floating)
-_SCALES = ("scale", "scale_x", "scale_y")
+_COLUMNS = ("angle", "scale", "scale_x", "scale_y", "origin")
 
 Pose = tuple[float, float, float, float, float]
 """As `turn_sprites` takes it."""
@@ -53,8 +53,9 @@ def take_pose(options: dict[str, Any]) -> Pose:
 def take_poses(options: dict[str, Any], count: int) -> Pixels:
     """A row for each sprite, or one for all."""
     options.update({name: list(value) for name, value in options.items() if isinstance(value, Iterator)})
-    many = {name: options.pop(name) for name in ("angle", *_SCALES, "origin") if _is_column(name, options)}
-    poses = np.array([take_pose(options)] * (count > 0 or not many)).reshape(-1, 5).repeat(count if many else 1, 0)
+    many = {name: options.pop(name) for name in _COLUMNS if name in options and _is_column(name, options[name])}
+    poses = np.empty((count if many else 1, 5))
+    poses[:] = take_pose(options)
     for name, values in many.items():
         check_length(name, len(values), count)
         if name == "origin":
@@ -68,17 +69,14 @@ def take_poses(options: dict[str, Any], count: int) -> Pixels:
     return poses
 
 
-def _is_column(name: str, options: Mapping[str, Any]) -> bool:
-    value: Any = options.get(name)
+def _is_column(name: str, value: Any) -> bool:
     if name == "origin" and is_many(value):
         return not all(isinstance(part, int | float | np.number) for part in value) or not len(value)
     return is_many(value)
 
 
 def _numbers(values: Any, shape: tuple[int, ...], above: float, below: float, check: Callable[[Any], Any]) -> Pixels:
-    array = as_array(values)
-    if array.shape == shape and array.dtype.kind in "iuf" and array.size:
-        array = array.astype(np.float64, copy=False)
-        if above < array.min() and array.max() < below:
-            return array
+    array, least, greatest, kind = numbers_in(values)
+    if array.shape == shape and kind != "b" and above < least and greatest < below:
+        return array.astype(np.float64, copy=False)
     return np.array([in_row(row, check, value) for row, value in enumerate(values)], np.float64).reshape(shape)

@@ -4,9 +4,11 @@ A view from pygame would lock the Surface for as long as it lived, and would sti
 resized. So this holds the address, and every draw asks pygame whether that and the rest still hold.
 """
 
+import functools
 import operator
 import sys
 import weakref
+from array import array
 from collections.abc import Callable
 from typing import Any
 
@@ -16,14 +18,22 @@ from inkblit.drawing.buffers import Pixels
 from inkblit.drawing.geometry import Rect
 from inkblit.drawing.raster import Defaults, Raster
 from inkblit.formats import ARGB8888, Format
-from inkblit.kernels.records import Check
-from inkblit.lanes.records import Packed
+from inkblit.kernels.place.lists import RECT
+from inkblit.kernels.records import CHECK_BYTES
 
 Questions = list[tuple[Callable[[Any], object], Any]]
 """Each is asked of a Surface. They are written in C, so no other thread can run while compiled code asks them."""
 
+_NO_MORE = (0, 0, 0)
+"""Ends a list of `Check`s, which are written as plain tuples since a game may make new Surfaces in every frame."""
 _CLOSED = "this pygame Surface is gone: its window was closed"
 _ADDRESS = operator.attrgetter("_pixels_address")
+
+
+@functools.cache
+def _format(size: int, masks: tuple[int, ...], has_alpha: bool) -> Format:
+    red, green, blue, alpha = (mask & 0xFFFFFFFF for mask in masks)
+    return Format(16 if size == 2 else 32, red, green, blue, alpha * has_alpha)
 
 
 class PygamePixels:
@@ -34,6 +44,7 @@ class PygamePixels:
     ) -> None:
         self._pygame, self._surface, self.stated, self.part = sys.modules["pygame"], weakref.ref(surface), stated, part
         self._clips = clips
+        RECT.set(self._pygame.Rect)
         self._answers: list[object] = []
         self._questions: list[tuple[Callable[[Any], object], weakref.ref[Any]]] = []
         self.last: Raster
@@ -81,16 +92,14 @@ class PygamePixels:
         looks += [(kind.get_palette, surface)] * (root.get_bytesize() == 1)
         questions = [*looks, *memory, (kind.get_clip, surface)]
         answers, encoded = [ask(owner) for ask, owner in questions], root.mustlock()
-        checks = [
-            Check(id(ask), id(owner), id(answer)) for (ask, owner), answer in zip(questions, answers, strict=True)
-        ]
+        checks = [(id(ask), id(owner), id(answer)) for (ask, owner), answer in zip(questions, answers, strict=True)]
         if encoded:  # it has no pixels until it is locked, so this raster must never pass
-            checks[-2] = checks[-2]._replace(answer=id(None))
-        as_source = Packed(*checks[:-1], Check())
-        as_target = Packed(*checks[len(looks) :], Check(id(kind.get_alpha), id(surface), id(answers[1])), Check())
-        pixels = self._cut(surface, _array(root, _ADDRESS(root), None))
-        extras = {"source_checks": as_source.at, "target_checks": as_target.at}
-        raster = self._raster(surface, pixels, (as_source, as_target, answers), extras)
+            checks[-2] = *checks[-2][:2], id(None)
+        as_source, as_target = [*checks[:-1], _NO_MORE], [*checks[len(looks) :], checks[1], _NO_MORE]
+        both = array("q", sum(as_source + as_target, ()))
+        at, pixels = both.buffer_info()[0], self._cut(surface, _array(root, _ADDRESS(root), None))
+        extras = {"source_checks": at, "target_checks": at + len(as_source) * CHECK_BYTES}
+        raster = self._raster(surface, pixels, (both, answers), extras)
         raster.volatile, raster.stays_writable = bool(volatile), True
         self._questions = [(ask, weakref.ref(owner)) for ask, owner in questions]
         self._answers = [] if encoded else answers
@@ -109,14 +118,16 @@ class PygamePixels:
             palette = np.array([c.a << 24 | c.r << 16 | c.g << 8 | c.b for c in surface.get_palette()], np.uint32)
             palette.flags.writeable = False  # it is a copy, so an edit would not reach pygame
         else:
-            red, green, blue, alpha = (mask & 0xFFFFFFFF for mask in surface.get_abs_parent().get_masks())
             # Every window on macOS has an alpha mask, over bytes that mean nothing.
-            format = Format(16 if size == 2 else 32, red, green, blue, 0 if surface.get_alpha() is None else alpha)
+            format = _format(size, surface.get_abs_parent().get_masks(), surface.get_alpha() is not None)
         stated = self.stated or format
         if (stated.bits, stated.colors) != (format.bits, format.colors):
             raise ValueError(f"this pygame Surface holds {format}, not {stated}")
-        part = self._pygame.Rect(self.part or surface.get_rect())
-        clip = (surface.get_clip().clip(part) if self._clips else part).move(-part.x, -part.y)
+        clip = surface.get_clip() if self._clips else surface.get_rect()
+        if self.part:
+            clip = (clip.clip(self.part) if self._clips else self._pygame.Rect(self.part)).move(
+                -self.part[0], -self.part[1]
+            )
         edges = {"clip_left": clip.left, "clip_top": clip.top, "clip_right": clip.right, "clip_bottom": clip.bottom}
         return Raster(pixels, stated, palette, self._defaults(surface), keeps, **edges, **extras)
 
@@ -141,10 +152,12 @@ class PygamePixels:
         return int(candidates[0] if candidates else surface.map_rgb(key))
 
     def _cut(self, surface: Any, pixels: Pixels) -> Pixels:
+        if not (self.part or surface.get_parent()):
+            return pixels
         left, top = surface.get_abs_offset()
         x, y, width, height = self.part or (0, 0, *surface.get_size())
         x, y = x + left, y + top
-        if (self.part or surface.get_parent()) and (x + width > pixels.shape[1] or y + height > pixels.shape[0]):
+        if x + width > pixels.shape[1] or y + height > pixels.shape[0]:
             size, part = pixels.shape[1::-1], (x, y, width, height)
             raise ValueError(f"the window has shrunk to {size}, and no longer has the part {part}")
         return pixels[y : y + height, x : x + width]
@@ -167,5 +180,5 @@ class _Memory:
             "data": (address, False),
             "shape": (*shape, 3) if step == 3 else shape,
             "strides": (*strides, 1) if step == 3 else strides,
-            "typestr": np.dtype("u1" if step == 3 else f"u{step}").str,
+            "typestr": "|u1" if step == 3 else f"<u{step}",
         }

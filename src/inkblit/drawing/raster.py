@@ -45,6 +45,7 @@ class Kind:
         """What a frozen raster has outside its runs: alpha 0, or a key."""
         self.key_format = key_format or format
         """What a key is compared with, before any filter."""
+        self.is_indexed = stage.traits.indexed
 
 
 kind_of = functools.lru_cache(maxsize=4096)(Kind)
@@ -85,8 +86,7 @@ class Raster:
         self.kind, self.image, self.width, self.height = kind, image, image.width, image.height
         self._details, self._record = details, Packed(image, *details)
         self.at, self.serial, self.last_target = self._record.at, next(_serials), (-1, False)
-        self.last_blit: tuple[int, Any, int, int, Any] = -1, None, 0, 0, None
-        """Its last small draw without options: the target's serial, the mode, and what `draw_one` was given."""
+        self.last_blit: tuple[int, Any, bytes, int, int, Any] = -1, None, b"", 0, 0, None
 
     def with_palette(self, palette: Pixels) -> Self:
         recolored = copy.copy(self)

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -64,7 +65,7 @@ class Settings:
 
     def __init__(self, mode: Mode | str, target: Kind, source: Kind, use_shortcuts: bool, /, **options: Any) -> None:
         self._given_mode = mode = find_mode(mode)  # it may own a table
-        if target.stage.traits.indexed:
+        if target.is_indexed:
             mode, target, source, options = on_indices(mode, target, source, options)
         self.mode, self.target, self.source = mode, target, source
         self._shortcuts = use_shortcuts
@@ -80,7 +81,7 @@ class Settings:
         self.key = None if key is None else source_key(source, key)
         self._options = options | ({} if dst_key is None else {"dst_key": _packed_key(dst_key, target.format)})
         self.recipe, values = self._settle(source)
-        self.pace = (self.mode.name, source.stage, *self.gates, *self.planes)
+        self.pace = hash((self.mode.name, source.stage, *self.gates, *self.planes))
         """Draws that have this in common go at much the same pace."""
 
         numbers = {name: COMMON[name].check(value)[0] for name, value in common.items() if value is not VARYING}
@@ -93,8 +94,16 @@ class Settings:
         self.flips = MIRRORED if common.get("flip_x") is VARYING or numbers.get("flip_x") else 0
         self.pipelines = [0] * 2 * TURNED
 
+    def with_numbers(self, numbers: Mapping[str, int]) -> "Settings":
+        """Values for options that were `VARYING`. The two share their pipelines."""
+        filled = Settings.__new__(Settings)
+        filled.__dict__ = self.__dict__ | {"inputs": Packed(words=self.inputs.memory)}
+        for name, number in numbers.items():
+            filled.inputs.memory[self.offsets[name] >> 2] = number
+        return filled
+
     def _check_together(self, common: Mapping[str, Any]) -> None:
-        if "palette_offset" in common and not self.source.stage.traits.indexed:
+        if "palette_offset" in common and not self.source.is_indexed:
             raise ValueError("palette_offset needs a source with a palette")
         if "fill_color" in common and not isinstance(self.source.stage, Solid):
             raise ValueError(f"{self.mode} has no option 'fill_color'")
@@ -166,13 +175,31 @@ def _packed_key(key: Any, format: Format) -> Any:
 
 
 def source_key(source: Kind, key: Any) -> Key:
-    if source.stage.traits.indexed:
+    if source.is_indexed:
         return key_range("key", key, 255, 255, "palette index")
     format = source.key_format
     return key_range("key", _packed_key(key, format), (1 << format.bits) - 1, format.color_mask, f"{format} pixel")
 
 
-remembered = functools.lru_cache(maxsize=2048, typed=True)(Settings)
+@functools.lru_cache(maxsize=2048, typed=True)
+def remembered(mode: Mode | str, target: Kind, source: Kind, use_shortcuts: bool, /, **options: Any) -> Settings:
+    """There are too many colours to remember, so all share one `Settings` for the rest."""
+    colors = _colors(find_mode(mode), options) if not target.is_indexed else {}
+    if not colors:
+        return Settings(mode, target, source, use_shortcuts, **options)
+    rest = options | dict.fromkeys(colors, VARYING)
+    return remembered(mode, target, source, use_shortcuts, **rest).with_numbers(colors)
+
+
+def _colors(mode: Mode, options: Mapping[str, Any]) -> dict[str, int]:
+    """Those that will be read at run time. `Settings` explains a bad one."""
+    colors = {}
+    for name, value in options.items():
+        if isinstance(option := number_option(mode, name), Color):
+            with suppress(TypeError, ValueError):
+                if (word := option.check(value)[0]) != option.default:
+                    colors[name] = word
+    return colors
 
 
 def settings_for(mode: Mode | str, target: Kind, source: Kind, options: Mapping[str, Any]) -> Settings:

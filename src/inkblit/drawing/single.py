@@ -14,14 +14,17 @@ from inkblit.drawing.geometry import Rect
 from inkblit.drawing.plan import check_memory, draw_calls
 from inkblit.drawing.poses import POSE_OPTIONS, take_pose
 from inkblit.drawing.raster import Raster
-from inkblit.drawing.settings import TURNED, Settings, remembered
+from inkblit.drawing.settings import TURNED, Settings, remembered, settings_for
 from inkblit.drawing.source import FOLLOWED, Source, source_of
 from inkblit.drawing.sprites import one_sprite
 from inkblit.engines import find_mode
-from inkblit.kernels.entries import LARGE, draw_one, draw_one_turned
+from inkblit.kernels.entries import FEW, LARGE, draw_few, draw_one, draw_one_turned
+from inkblit.kernels.place.table import Drawable
 from inkblit.kernels.schedule import threads
-from inkblit.lanes.records import Packed
+from inkblit.lanes.records import Packed, packer
 from inkblit.mode import Mode
+
+_pack_drawable = packer(Drawable).pack
 
 
 def are_plain(options: dict[str, Any]) -> bool:
@@ -40,7 +43,7 @@ def blit(onto: Source, picture: Any, position: Any, mode: Mode | str, area: Any,
         source = (FOLLOWED.get(id(picture)) or (picture if isinstance(picture, Source) else source_of(picture)))._last
         part = 0 if area is None else id(area)
         if not options and (last := source.last_blit)[0] == target.serial and last[1] is mode:
-            drawn: Rect = draw_one.call(last[2], source.at, last[3], last[4].at, id(position), part, 0)
+            drawn: Rect = draw_one.call(last[3], source.at, last[4], last[5].at, id(position), part, 0)
             if drawn[0] >= 0:
                 return drawn
         singles, planes, pose = (options, None, None) if not options or are_plain(options) else _sorted(mode, options)
@@ -63,16 +66,43 @@ def blit(onto: Source, picture: Any, position: Any, mode: Mode | str, area: Any,
         drawn = draw(at, source.at, pipeline, inputs.at, id(position), part, 0)
         if drawn[0] >= 0:
             if not options:
-                source.last_blit = target.serial, mode, at, pipeline, inputs
+                _remember(source, target, mode, settings)
             return drawn
         if drawn[0] == LARGE:
-            draw = partial(draw, at, source.at, pipeline, inputs.at, id(position), part)
-            volatile, pace = target.volatile or source.volatile, (settings.pace, pose is None)
-            drawn = threads.run(draw, drawn[1], pace, volatile=volatile, in_order=overlaps)
+            given, volatile = (
+                (at, source.at, pipeline, inputs.at, id(position), part),
+                target.volatile or source.volatile,
+            )
+            drawn = threads.run(draw, given, drawn[1], (settings.pace, pose is None), volatile, overlaps)
         check_memory(drawn[0])
         if drawn[0] >= 0:
             return drawn
     return draw_calls(onto, [one_sprite(picture, position, mode, area, options)]).first_rect
+
+
+def _remember(source: Raster, target: Raster, mode: Mode | str, settings: Settings) -> None:
+    if not source.reads(target):
+        pipeline, inputs = settings.pipeline(0), settings.inputs
+        drawable = _pack_drawable(source.at, inputs.at, pipeline, 0, 0, 0)
+        source.last_blit = target.serial, mode, drawable, target.as_target.at, pipeline, inputs
+
+
+def blit_few(onto: Source, pairs: list[Any], mode: Mode | str) -> bool:
+    """Returns whether it drew them. It draws only small, plain `(image, position)` pairs, all or none."""
+    target, rows = onto._last, tuple(pairs)
+    if not (shortcuts.enabled and len(rows) <= FEW and (target.stays_writable or target.pixels.flags.writeable)):
+        return False
+    try:
+        sources = [(FOLLOWED.get(id(row[0])) or row[0])._last for row in rows]
+    except (AttributeError, LookupError, TypeError, ValueError):  # the general route says what is wrong, if anything
+        return False
+    blits = [source.last_blit for source in sources]
+    if draw_few.call(target.as_target.at, id(rows), id(blits), id(target.serial), id(mode)):
+        return True
+    for source in sources:
+        if source.last_blit[0] != target.serial or source.last_blit[1] is not mode:
+            _remember(source, target, mode, settings_for(find_mode(mode), target.kind, source.kind, {}))
+    return False
 
 
 def _sorted(mode: Mode | str, given: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Pixels], "array[float] | None"]:

@@ -1,7 +1,6 @@
 """The sprites of one call, checked, and apart from any destination."""
 
 import math
-import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
@@ -9,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from inkblit.drawing import geometry
-from inkblit.drawing.buffers import Pixels, address
+from inkblit.drawing.buffers import Pixels
 from inkblit.drawing.columns import Split, check_length, in_row, is_many, split
 from inkblit.drawing.poses import POSE_OPTIONS, take_pose, take_poses
 from inkblit.drawing.source import FOLLOWED, Source, is_pygame, source_of
@@ -22,7 +21,7 @@ WHOLE = (math.nan, 0.0, 0.0, 0.0)
 """The area that is all of a source."""
 
 
-@dataclass
+@dataclass(slots=True)
 class Sprites:
     """Each array has a row for each sprite. `areas` and `poses` may have one for all, and be absent."""
 
@@ -59,7 +58,7 @@ def one_sprite(picture: Any, position: Any, mode: Mode | str, area: Any, options
 
 def many_sprites(src: Any, positions: Any, mode: Mode | str, area: Any, options: dict[str, Any]) -> Sprites:
     """From the arguments of `blits`."""
-    if isinstance(positions, str | Mode):
+    if positions is not None and isinstance(positions, str | Mode):
         raise TypeError(f"positions must be N rows of 2 numbers, not {positions!r}: give a mode as mode=")
     pictures, which, areas = [src], None, None
     if type(src) is not list and (isinstance(src, Source | np.ndarray) or is_pygame(src) or not is_many(src)):
@@ -88,11 +87,11 @@ def checked_area(area: Any) -> tuple[float, ...]:
 def _sources(rows: tuple[Any, ...], index: int) -> tuple[list[Any], Pixels, int]:
     """The distinct ones, each row's index among those, and the length of the longest row."""
     distinct: list[Any] = []
-    which, slots = np.empty(len(rows), np.int64), 2 << len(rows).bit_length()
-    table = np.zeros(2 * slots, np.int64)
-    longest = read_sources.call(id(rows), len(rows), index, address(which), id(distinct), address(table), slots)
+    which = np.empty(len(rows), np.int64)
+    longest = read_sources.call(id(rows), index, id(which), id(distinct))
     if not 0 <= longest <= 3:
-        _row_by_row(rows, 0, source_of)
+        _row_by_row(rows, index, source_of)
+        raise MemoryError("no memory to sort the sources")
     for number, picture in enumerate(distinct):
         if not (id(picture) in FOLLOWED or isinstance(picture, Source) or is_pygame(picture)):
             in_row(int(np.argmax(which == number)), source_of, picture)
@@ -125,8 +124,7 @@ def _points(positions: Any) -> Pixels:
 
 def _read_points(rows: tuple[Any, ...], index: int) -> Pixels:
     points = np.empty((len(rows), 2))
-    rect_type = getattr(sys.modules.get("pygame"), "Rect", None)
-    if not read_points.call(id(rows), len(rows), index, address(points), id(rect_type)):
+    if not read_points.call(id(rows), index, id(points)):
         points[:] = _row_by_row(rows, index, geometry.point)
     return points
 
@@ -144,6 +142,6 @@ def _areas(area: Any, count: int) -> Pixels:
 
 def _read_areas(rows: tuple[Any, ...], index: int) -> Pixels:
     areas = np.empty((len(rows), 4))
-    if not read_areas.call(id(rows), len(rows), index, address(areas), id(None)):
+    if not read_areas.call(id(rows), index, id(areas), id(None)):
         areas[:] = _row_by_row(rows, index, checked_area)
     return areas

@@ -3,7 +3,9 @@
 A failure gives 0, -1 or NaN, and leaves no exception set: Python looks again, and names the cause.
 """
 
-from llvmlite import ir
+import ctypes
+
+from llvmlite import binding, ir
 from numba import types
 from numba.core.cgutils import get_or_insert_function
 
@@ -44,14 +46,64 @@ def item(builder: ir.IRBuilder, sequence: Value, index: Value) -> Value:
 
 @primitive()
 def release(builder: ir.IRBuilder, reference: Value) -> None:
-    _api(builder, "Py_DecRef", _VOID, reference)
+    with builder.if_then(builder.icmp_unsigned("!=", reference, I64(0))):
+        _api(builder, "Py_DecRef", _VOID, reference)
+
+
+@primitive(types.int64)
+def tuple_size(builder: ir.IRBuilder, given: Value) -> Value:
+    return load_at(builder, given, I64, HEADER_BYTES)
+
+
+@primitive(types.int64)
+def tuple_item(builder: ir.IRBuilder, given: Value, index: Value) -> Value:
+    """Borrowed, and unchecked."""
+    return load_at(builder, builder.add(given, builder.mul(index, I64(8))), I64, tuple.__basicsize__)
+
+
+@primitive(types.int64)
+def list_item(builder: ir.IRBuilder, given: Value, index: Value) -> Value:
+    """The same, of a list that no other thread has."""
+    items = load_at(builder, given, I64, HEADER_BYTES + 8)
+    return load_at(builder, builder.add(items, builder.mul(index, I64(8))), I64)
+
+
+@primitive(types.int64)
+def data_of(builder: ir.IRBuilder, array: Value) -> Value:
+    """The address of a NumPy array's first item, which follows the header in NumPy's C interface."""
+    return load_at(builder, array, I64, HEADER_BYTES)
+
+
+@primitive(types.int64)
+def bytes_of(builder: ir.IRBuilder, given: Value) -> Value:
+    """The address of the contents of a `bytes`."""
+    return builder.ptrtoint(_api(builder, "PyBytes_AsString", POINTER, given), I64)
 
 
 def _type_of(builder: ir.IRBuilder, instance: Value) -> Value:
     return load_at(builder, instance, I64, HEADER_BYTES - 8)
 
 
-type_of = primitive(types.int64)(_type_of)
+class Class:
+    """One that compiled code can test for. Its address is behind a symbol, as code is cached and the address moves."""
+
+    def __init__(self, name: str, known: type | None = None) -> None:
+        self._symbol, self._address = f"inkblit_class_{name}", ctypes.c_size_t()
+        binding.add_symbol(self._symbol, ctypes.addressof(self._address))
+        _CLASSES.append(self)
+        self.has = primitive(types.boolean)(self._has)
+        """Whether an object is of exactly this class."""
+        self.set(known)
+
+    def set(self, known: type | None) -> None:
+        self._known, self._address.value = known, id(known)
+
+    def _has(self, builder: ir.IRBuilder, instance: Value) -> Value:
+        place = builder.module.globals.get(self._symbol) or ir.GlobalVariable(builder.module, I64, self._symbol)
+        return builder.icmp_unsigned("==", _type_of(builder, instance), builder.load(place))
+
+
+_CLASSES: list[Class] = []
 
 
 @primitive(types.float64)

@@ -1,25 +1,29 @@
-"""The two ways in from Python: a table of sprites, and the inline call for one.
+"""The ways in from Python: a table of sprites, and the inline calls for one and for a few.
 
 Each first asks whether its images are as Python last saw them. It holds the GIL while it does, so that no other
 thread can resize a window between that and the draw.
 """
 
+import math
+
 import numpy as np
 
 from inkblit.jit.compiling import Entry
 from inkblit.jit.inlining import inlined
-from inkblit.jit.memory import call, read, scratch, stacked, view
-from inkblit.jit.objects import ask, equal, release
+from inkblit.jit.memory import call, read, scratch, stacked, view, write
+from inkblit.jit.objects import ask, bytes_of, equal, list_item, release, tuple_item, tuple_size
 from inkblit.kernels.blocks.direct import draw_box
-from inkblit.kernels.place.lists import place_of
+from inkblit.kernels.place.lists import is_tuple, place_of, read_point
 from inkblit.kernels.place.table import Drawable, area_box, placed, whole, work_of
 from inkblit.kernels.place.turning import turned
-from inkblit.kernels.records import CHECK_BYTES, TURN_BYTES, Check, Image, Sprite
+from inkblit.kernels.records import CHECK_BYTES, FAR, SPRITE_BYTES, TURN_BYTES, Check, Image, Sprite
 from inkblit.kernels.schedule.jobs import SMALL_WORK, Schedule
 
 Rect = tuple[int, int, int, int]
 DONE, NO_MEMORY, DECLINED, LARGE = 0, -1, -2, -3
 """After the last two, nothing has been drawn."""
+FEW = 48
+_FEW_BYTES = FEW * SPRITE_BYTES
 
 
 @inlined
@@ -75,6 +79,41 @@ def draw_one(target: int, source: int, pipeline: int, inputs: int, position: int
     return _draw_now(
         target, placed(read(Image, target), pipeline, source, inputs, whole(x), whole(y), part, 0), schedule
     )
+
+
+@Entry
+def draw_few(target: int, pairs: int, blits: int, serial: int, mode: int) -> bool:
+    """Returns whether it drew a tuple of up to `FEW` plain pairs. If not, it drew none.
+
+    `blits` lists each one's `Raster.last_blit`, which serves only if it had this `serial` and `mode`.
+    """
+    sprites, count, work, checked = scratch(_FEW_BYTES), tuple_size(pairs), 0, 0
+    for i in range(count):
+        pair, last = tuple_item(pairs, i), list_item(blits, i)
+        if not (
+            is_tuple(pair) and tuple_size(pair) == 2 and tuple_item(last, 0) == serial and tuple_item(last, 1) == mode
+        ):
+            return False
+        drawable, (x, y) = read(Drawable, bytes_of(tuple_item(last, 2))), read_point(tuple_item(pair, 1))
+        if not (math.isfinite(x) and math.isfinite(y)):
+            return False
+        source, inputs = drawable.source, drawable.inputs
+        sprite = placed(read(Image, target), drawable.plain, source, inputs, whole(x), whole(y), (0, 0, FAR, FAR), 0)
+        write(sprites + i * SPRITE_BYTES, sprite)
+        work += work_of(sprite)
+    if work >= SMALL_WORK or not _passes(read(Image, target).target_checks):
+        return False
+    for i in range(count):
+        source = read(Sprite, sprites + i * SPRITE_BYTES).source
+        if source != checked and not _passes(read(Image, source).source_checks):
+            return False
+        checked = source
+    for i in range(count):
+        sprite = read(Sprite, sprites + i * SPRITE_BYTES)
+        if sprite.left < sprite.right:
+            box = sprite.left, sprite.top, sprite.right, sprite.bottom
+            draw_box(sprite.pipeline, target, sprites + i * SPRITE_BYTES, box)
+    return True
 
 
 @Entry

@@ -40,7 +40,7 @@ def size_of(record: type) -> int:
 
 
 @functools.cache
-def _packer(record: type) -> struct.Struct:
+def packer(record: type) -> struct.Struct:
     codes = ["q" if slot.size == 8 else "i" if slot.lo < 0 else "I" for slot in layout(record)]
     return struct.Struct("".join(codes) + "0q")
 
@@ -53,7 +53,7 @@ class Packed:
     def __init__(self, *records: Any, words: Iterable[int] = ()) -> None:
         self.memory = memory = array("I")
         for record in records:
-            memory.frombytes(_packer(record.__class__).pack(*record))
+            memory.frombytes(packer(record.__class__).pack(*record))
         memory.extend(words)
         self.at = memory.buffer_info()[0]
 
@@ -69,4 +69,4 @@ _LASTING: list[Packed] = []
 
 def unpack(record: Callable[..., R], memory: Any) -> R:
     """The record at the start of a buffer."""
-    return record(*_packer(record).unpack_from(memory))
+    return record(*packer(record).unpack_from(memory))

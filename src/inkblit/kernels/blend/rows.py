@@ -28,6 +28,7 @@ _CHEAP = 60
 """Operations on a vector."""
 _LONG_COPY = 1 << 14
 """From this many bytes in a row, the C library's copy is faster than the loop."""
+_NEVER = primitive()(lambda *_: None)
 
 
 def _loader(offsets: list[int], kind: ir.IntType) -> Primitive:
@@ -71,13 +72,13 @@ def row_loop(program: Program, prefix: str = "blend") -> Callable[[int, int], No
     untested = [case for case in program.cases if not {"src", "cover"} & case.known_alpha.keys()]
     stark_cases = [case for case in program.cases if case.known_alpha == {"src": CLEAR_OR_SOLID}]
     is_cheap = untested[0].cost < _CHEAP
-    blend_runs = stepping_apart(program.cases, Step.runs)
-    blend_stark = stepping(stark_cases, Step.stark_rows, types.UniTuple(types.int64, 2))
+    blend_runs = stepping_apart(program.cases, Step.runs) if is_cheap else _NEVER
+    blend_stark = stepping(stark_cases if is_cheap else [], Step.stark_rows, types.UniTuple(types.int64, 2))
     blend_rows = stepping(untested if is_cheap else program.cases, Step.rows)
     blend_parts = stepping_apart(untested, Step.parts)
     is_packed = stepping([], Step.is_packed, types.boolean)
 
-    places, tries_stark = list(number_offsets(recipe).values()), is_cheap and bool(stark_cases)
+    places = list(number_offsets(recipe).values())
     load_numbers = _loader(places, I32)
     fields = 2 * len(streams(recipe))
     load_rows = _loader([_FIRST_ROWS + 8 * i for i in range(fields)], I64)
@@ -97,10 +98,10 @@ def row_loop(program: Program, prefix: str = "blend") -> Callable[[int, int], No
             spans, span_step = (spans, SPAN_BYTES) if spans else (stacked(Span(in_runs, width)), 0)
             while top < height:
                 bottom = min(top + _STRIP, height) if in_runs else height
-                if is_cheap and in_runs:
+                if in_runs:
                     blend_runs(rows, numbers, in_runs, top, bottom, piece.prefetches)
                 if width - in_runs >= lanes:
-                    done, y = blend_stark(rows, numbers, spans, span_step, top, bottom) if tries_stark else (0, top)
+                    done, y = blend_stark(rows, numbers, spans, span_step, top, bottom)
                     if y < bottom:
                         blend_rows(rows, numbers, spans, span_step, y, bottom, done)
                 elif width > in_runs:

@@ -1,6 +1,7 @@
-"""Read Python's lists of Rects, vectors and `(image, rect)` pairs, several times as fast as Python can.
+"""Read Python's lists of numbers, Rects, vectors and `(image, rect)` pairs, several times as fast as Python can.
 
-Objects are given by `id`. An area of 0 is none.
+Objects are given by `id`, the arrays to be written too. `rows` is a tuple, which nothing can change meanwhile.
+An area of 0 is none.
 """
 
 import math
@@ -9,34 +10,78 @@ import numpy as np
 
 from inkblit.jit.compiling import Entry
 from inkblit.jit.inlining import inlined
-from inkblit.jit.memory import view
-from inkblit.jit.objects import HEADER_BYTES, append, item, length, real, release, type_of
+from inkblit.jit.memory import allocate, fill_bytes, free, view
+from inkblit.jit.objects import (
+    HEADER_BYTES,
+    Class,
+    append,
+    data_of,
+    item,
+    length,
+    list_item,
+    real,
+    release,
+    tuple_item,
+    tuple_size,
+)
 
 WHOLE_ROW = -1
 """In place of an index into each row."""
+RECT = Class("rect")
+"""pygame's, from when one of its Surfaces is first seen."""
+_is_rect = RECT.has
+is_tuple, _is_int, _is_float = (Class(kind.__name__, kind).has for kind in (tuple, int, float))
+
+
+@inlined
+def _length(sequence: int) -> int:
+    return int(tuple_size(sequence) if is_tuple(sequence) else length(sequence))
+
+
+@inlined
+def _part(row: int, index: int) -> tuple[int, int]:
+    """An item or 0, and the reference to `release` after it. A tuple lends its items, so it needs none."""
+    if index == WHOLE_ROW:
+        return row, 0
+    if is_tuple(row):
+        return tuple_item(row, index) if index < tuple_size(row) else 0, 0
+    found = item(row, index)
+    return found, found
 
 
 @inlined
 def _number(sequence: int, index: int) -> float:
-    element = item(sequence, index)
+    element, reference = _part(sequence, index)
     number = real(element) if element else math.nan
-    release(element)
+    release(reference)
     return number
+
+
+@inlined
+def _rect(rect: int) -> tuple[float, float, float, float]:
+    numbers = view(rect + HEADER_BYTES, np.int32)  # as in pygame's C interface
+    return float(numbers[0]), float(numbers[1]), float(numbers[2]), float(numbers[3])
 
 
 @inlined
 def read_point(point: int) -> tuple[float, float]:
     """Of a pair, or of a rectangle's corner. It is NaN for anything else."""
-    count = length(point)
+    if _is_rect(point):
+        x, y, _, _ = _rect(point)
+        return x, y
+    count = _length(point)
     return (_number(point, 0), _number(point, 1)) if count == 2 or count == 4 else (math.nan, math.nan)
 
 
 @inlined
 def read_area(area: int) -> tuple[bool, float, float, float, float]:
     """Whether it is four whole numbers that make a rectangle, and those."""
-    if length(area) != 4:
+    if _is_rect(area):
+        x, y, width, height = _rect(area)
+    elif _length(area) == 4:
+        x, y, width, height = _number(area, 0), _number(area, 1), _number(area, 2), _number(area, 3)
+    else:
         return False, 0.0, 0.0, 0.0, 0.0
-    x, y, width, height = _number(area, 0), _number(area, 1), _number(area, 2), _number(area, 3)
     fractions = (x - np.floor(x)) + (y - np.floor(y)) + (width - np.floor(width)) + (height - np.floor(height))
     return fractions == 0 and width >= 0 and height >= 0, x, y, width, height
 
@@ -56,29 +101,14 @@ def read_place(position: int, area: int) -> tuple[float, ...] | None:
     return place[1:] if place[0] else None
 
 
-@inlined
-def _part(rows: int, row: int, index: int) -> int:
-    """A new reference, or 0."""
-    whole = item(rows, row)
-    if index == WHOLE_ROW or not whole:
-        return int(whole)
-    part = item(whole, index)
-    release(whole)
-    return int(part)
-
-
 @Entry
-def read_points(rows: int, count: int, index: int, to: int, rect_type: int) -> bool:
+def read_points(rows: int, index: int, to: int) -> bool:
     """Write two float64 for each row. Returns whether every one was a finite point."""
-    points = view(to, np.float64)
-    for row in range(count):
-        point = _part(rows, row, index)
-        if point and type_of(point) == rect_type:  # pygame's C interface has its four ints after the header
-            corner = view(point + HEADER_BYTES, np.int32)
-            x, y = float(corner[0]), float(corner[1])
-        else:
-            x, y = read_point(point) if point else (math.nan, math.nan)
-        release(point)
+    points = view(data_of(to), np.float64)
+    for row in range(tuple_size(rows)):
+        point, reference = _part(tuple_item(rows, row), index)
+        x, y = read_point(point) if point else (math.nan, math.nan)
+        release(reference)
         if not (math.isfinite(x) and math.isfinite(y)):
             return False
         points[2 * row], points[2 * row + 1] = x, y
@@ -86,14 +116,15 @@ def read_points(rows: int, count: int, index: int, to: int, rect_type: int) -> b
 
 
 @Entry
-def read_areas(rows: int, count: int, index: int, to: int, none: int) -> bool:
+def read_areas(rows: int, index: int, to: int, none: int) -> bool:
     """Write four float64 for each row, the first NaN where it has no area. Returns whether the rest were plain."""
-    areas = view(to, np.float64)
-    for row in range(count):
-        area, plain, x, y, width, height = _part(rows, row, index), True, math.nan, 0.0, 0.0, 0.0
+    areas = view(data_of(to), np.float64)
+    for row in range(tuple_size(rows)):
+        (area, reference), plain = _part(tuple_item(rows, row), index), True
+        x, y, width, height = math.nan, 0.0, 0.0, 0.0
         if area and area != none:
             plain, x, y, width, height = read_area(area)
-        release(area)
+        release(reference)
         if not plain:
             return False
         areas[4 * row], areas[4 * row + 1], areas[4 * row + 2], areas[4 * row + 3] = x, y, width, height
@@ -101,28 +132,52 @@ def read_areas(rows: int, count: int, index: int, to: int, none: int) -> bool:
 
 
 @Entry
-def read_sources(rows: int, count: int, index: int, which: int, distinct: int, table: int, slots: int) -> int:
-    """Append each new source to the list `distinct`, and write every row's index into that.
-
-    `table` is two int64 of 0 for each of `slots`, a power of two above `count`. Returns the length of the longest
-    row, or -1 if one has no source.
+def read_numbers(rows: int, width: int, to: int) -> tuple[float, float, bool]:
+    """Write a float64 for each row, or `width` of them for each tuple. Returns the least, the greatest, and whether
+    all are ints. The least is NaN unless all are plain ints and floats.
     """
-    known, found, longest = view(table, np.int64), 0, 0
-    for row in range(count):
-        source = item(rows, row)
-        if source and index != WHOLE_ROW:
-            whole, longest = source, max(longest, length(source))
-            source = item(whole, index)
-            release(whole)
-        slot = (source >> 4) * 0x9E3779B1 >> 12 & slots - 1
-        while known[2 * slot] and known[2 * slot] != source:
+    numbers, least, greatest, are_whole = view(data_of(to), np.float64), math.inf, -math.inf, True
+    for index in range(tuple_size(rows)):
+        row, column = tuple_item(rows, index), 0
+        if width and not (is_tuple(row) and tuple_size(row) == width):
+            return math.nan, 0.0, False
+        while column < width or not column:
+            element = tuple_item(row, column) if width else row
+            number = real(element) if _is_int(element) or _is_float(element) else math.nan
+            if math.isnan(number):
+                return math.nan, 0.0, False
+            least, greatest = number if number < least else least, number if number > greatest else greatest
+            numbers[index * (width or 1) + column], are_whole = number, are_whole & _is_int(element)
+            column += 1
+    return least, greatest, are_whole
+
+
+@Entry
+def read_sources(rows: int, index: int, which: int, distinct: int) -> int:
+    """Append each new source to the list `distinct`, and write every row's index into that, as int64.
+
+    Returns the length of the longest row, or -1 if one has no source or there is no memory.
+    """
+    slots, found, longest = 2, 0, 0
+    while slots <= 2 * tuple_size(rows):
+        slots *= 2
+    table = allocate(4 * slots)
+    if not table:
+        return -1
+    fill_bytes(table, 4 * slots, 0)
+    numbers = view(table, np.uint32)  # a hash table, of 1 more than each source's index
+    for row in range(tuple_size(rows)):
+        source, reference = _part(tuple_item(rows, row), index)
+        count = 0 if index == WHOLE_ROW else _length(tuple_item(rows, row))
+        slot, longest = (source >> 4) * 0x9E3779B1 >> 12 & slots - 1, count if count > longest else longest
+        while numbers[slot] and list_item(distinct, numbers[slot] - 1) != source:
             slot = (slot + 1) & slots - 1
-        failed = not source
-        if source and not known[2 * slot]:
-            failed = append(distinct, source) < 0
-            known[2 * slot], known[2 * slot + 1], found = source, found, found + 1
-        release(source)
-        if failed:
-            return -1
-        view(which, np.int64)[row] = known[2 * slot + 1]
+        if source and not numbers[slot] and append(distinct, source) == 0:
+            numbers[slot] = found = found + 1
+        release(reference)
+        if not numbers[slot]:
+            longest = -1
+            break
+        view(data_of(which), np.int64)[row] = np.int64(numbers[slot]) - 1
+    free(table)
     return longest

@@ -8,6 +8,7 @@ import numpy as np
 from inkblit.jit.compiling import Entry
 from inkblit.jit.inlining import inlined
 from inkblit.jit.memory import read, view, write
+from inkblit.jit.objects import bytes_of, data_of
 from inkblit.kernels.blocks.runs import Runs
 from inkblit.kernels.geometry import clipped
 from inkblit.kernels.records import FAR, SPRITE_BYTES, Box, Image, Inputs, Pipeline, Sprite
@@ -29,7 +30,10 @@ class Drawable(NamedTuple):
 
 
 class Call(NamedTuple):
-    """Columns with a row for each sprite. One with a stride of 0 has one row for all, and one at 0 is absent."""
+    """Columns with a row for each sprite. One with a stride of 0 has one row for all, and one at 0 is absent.
+
+    `positions`, `which` and `order` are the `id`s of arrays.
+    """
 
     target: Address
     table: Address
@@ -96,20 +100,25 @@ def work_of(sprite: Sprite) -> int:
 @inlined
 def row_of(call: Call, i: int) -> tuple[int, Drawable, int, Box]:
     """The address of a row's `Sprite`, its source, the address of its `Inputs`, and its area."""
-    which = view(call.which, np.int64)[i] if call.which else 0
+    which = view(data_of(call.which), np.int64)[i] if call.which else 0
     drawable, area = read(Drawable, call.drawables + which * DRAWABLE_BYTES), (0, 0, FAR, FAR)
     if call.areas:
         numbers = view(call.areas + i * call.area_stride, np.float64)
         area = area_box(numbers[0], numbers[1], numbers[2], numbers[3])
     inputs = call.inputs + i * call.inputs_stride if call.inputs else drawable.inputs
-    return call.table + SPRITE_BYTES * (view(call.order, np.int64)[i] if call.order else i), drawable, inputs, area
+    return (
+        call.table + SPRITE_BYTES * (view(data_of(call.order), np.int64)[i] if call.order else i),
+        drawable,
+        inputs,
+        area,
+    )
 
 
 @Entry
-def place_sprites(call_at: int) -> int:
-    """Returns their work."""
-    call, work = read(Call, call_at), 0
-    target, positions = read(Image, call.target), view(call.positions, np.float64)
+def place_sprites(call_id: int) -> int:
+    """Takes the bytes of a `Call`. Returns their work."""
+    call, work = read(Call, bytes_of(call_id)), 0
+    target, positions = read(Image, call.target), view(data_of(call.positions), np.float64)
     for i in range(call.length):
         sprite_at, drawable, inputs, area = row_of(call, i)
         pipeline = drawable.mirrored if read(Inputs, inputs).flip_x else drawable.plain

@@ -8,6 +8,7 @@ import numpy as np
 from inkblit.jit.compiling import Entry
 from inkblit.jit.inlining import inlined
 from inkblit.jit.memory import read, view, write
+from inkblit.jit.objects import bytes_of, data_of
 from inkblit.kernels.geometry import clipped
 from inkblit.kernels.place.table import Call, Drawable, clip_of, cut, placed, row_of, whole, work_of
 from inkblit.kernels.records import AREA_BYTES, FRACTION_BITS, TURN_BYTES, Area, Box, Image, Inputs, Matrix, Sprite
@@ -123,10 +124,10 @@ def turned(
 
 
 @Entry
-def turn_sprites(call_at: int, poses: int, pose_stride: int, turns: int, smooth: int) -> int:
+def turn_sprites(call_id: int, poses: int, pose_stride: int, turns: int, smooth: int) -> int:
     """As `place_sprites`."""
-    call, work = read(Call, call_at), 0
-    target, positions = read(Image, call.target), view(call.positions, np.float64)
+    call, work = read(Call, bytes_of(call_id)), 0
+    target, positions = read(Image, call.target), view(data_of(call.positions), np.float64)
     for i in range(call.length):
         sprite_at, drawable, inputs, area = row_of(call, i)
         position, pose, turn = (positions[2 * i], positions[2 * i + 1]), poses + i * pose_stride, turns + i * TURN_BYTES

@@ -129,8 +129,8 @@ def _alone(holds_gil: bool, in_one_band: bool) -> int:
     return lasting(Schedule(run_jobs.address, draw_bands.address, holds_gil=holds_gil, in_one_band=in_one_band))
 
 
-def run(draw: Callable[[int], T], work: int, kind: Hashable, *, volatile: bool, in_order: bool) -> T:
-    """Call `draw` with the address of whichever `Schedule` has been faster for this `kind` of job.
+def run(draw: Callable[..., T], given: tuple[int, ...], work: int, kind: Hashable, volatile: bool, in_order: bool) -> T:
+    """Call `draw` with those `given`, and the address of whichever `Schedule` has been faster for this `kind` of job.
 
     Memory is `volatile` if another Python thread could free it. Sprites go `in_order` if they read the destination.
     """
@@ -138,7 +138,7 @@ def run(draw: Callable[[int], T], work: int, kind: Hashable, *, volatile: bool, 
     holds_gil = work < SMALL_WORK or (volatile and other_threads_exist.call())
     pool, alone = POOL, _alone(holds_gil, in_order)
     if holds_gil or in_order or not pool.usable:
-        return draw(alone)
+        return draw(*given, alone)
     lock, start = pool.lock, perf_counter()
     asleep = start - pool.last_used > _IDLE_GAP
     key = (kind, work.bit_length(), asleep)
@@ -148,13 +148,13 @@ def run(draw: Callable[[int], T], work: int, kind: Hashable, *, volatile: bool, 
             together, start = pool.start(), perf_counter()
             # The workqueue layer aborts the process if two threads enter it at once, and any other thread might.
             if not (pool.is_workqueue and other_threads_exist.call()):
-                result = draw(together)
+                result = draw(*given, together)
                 pool.last_used = perf_counter()
                 ledger.ran_together(work, pool.last_used - start)
                 return result
         finally:
             lock.release()
-    result = draw(alone)
+    result = draw(*given, alone)
     pool.last_used = perf_counter()
     ledger.ran_alone(work, pool.last_used - start)
     return result
