@@ -1,11 +1,13 @@
 """What `inkblit.jit` assumes of Numba's private parts. A failure here names what a new Numba has changed."""
 
 import inspect
+import math
 import pkgutil
 import threading
 from operator import attrgetter
 
 import numba
+import numpy as np
 import pytest
 from llvmlite import binding, ir
 from numba import types
@@ -17,7 +19,7 @@ from numba.core.typing.templates import builtin_registry
 from numba.experimental import jitclass
 from numba.extending import intrinsic, overload, overload_method
 
-from inkblit.jit import inlining, primitives
+from inkblit.jit import inlining, pipeline, primitives
 
 INT = (numba.int64,)
 CALLS = {
@@ -47,7 +49,10 @@ CALLS = {
     "numba.core.cgutils:raw_memmove": "builder dst src count itemsize",
     "numba.core.cgutils:unpack_tuple": "builder tup count",
     "numba.core.codegen:JITCodeLibrary": "codegen name",
-    "numba.core.compiler:compile_extra": "typingctx targetctx func args return_type flags locals library",
+    "numba.core.compiler:compile_extra": (
+        "typingctx targetctx func args return_type flags locals library pipeline_class"
+    ),
+    "numba.core.compiler:DefaultPassBuilder.define_nopython_pipeline": "state",
     "numba.core.pythonapi:PythonAPI.err_set_string": "self exctype msg",
     "numba.core.pythonapi:PythonAPI.err_write_unraisable": "self obj",
     "numba.core.pythonapi:PythonAPI.get_c_object": "self name",
@@ -102,7 +107,7 @@ def test_the_leaf_options_leave_out_wrappers_and_reference_counts():
 
 
 @pytest.mark.parametrize(
-    "name", ["no_compile", "no_cpython_wrapper", "no_cfunc_wrapper", "forceinline", "no_rewrites", "nrt", "error_model"]
+    "name", ["no_compile", "no_cpython_wrapper", "no_cfunc_wrapper", "forceinline", "nrt", "error_model"]
 )
 def test_the_compiler_has_this_flag(name):
     assert name in compiler.Flags.options
@@ -121,6 +126,18 @@ def test_a_library_is_finished_in_the_three_steps_that_inlining_replaces(monkeyp
     assert [len(calls) for calls in steps] == [1, 1, 1]
     assert library._finalized is True
     assert library._codegen._data_layout == str(target.target_data)
+
+
+@pytest.mark.parametrize("x", [3, -7, 2.5, -2.5, math.inf])
+def test_the_lean_compiler_keeps_the_meaning_of_builtins(x):
+    def function(x):
+        return min(x, 1), max(x, -3, -1), int(max(min(x, 9), -9)), min(x, math.nan), max(math.nan, x)
+
+    np.testing.assert_equal(numba.njit(function, pipeline_class=pipeline.LeanCompiler)(x), function(x))
+
+
+def test_the_lean_compiler_optimises_with_its_own_library():
+    assert isinstance(compiled(pipeline_class=pipeline.LeanCompiler).library, pipeline.Library)
 
 
 def test_an_inlined_helper_gets_no_machine_code_and_leaves_no_call():

@@ -7,16 +7,18 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 import numba
+from numba.core.compiler import Compiler
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 
 from inkblit.jit.cache import cache_for
 from inkblit.jit.interrupts import uninterrupted
+from inkblit.jit.pipeline import LeanCompiler
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 # Without reference counts or checks for division by zero, a function can neither allocate nor raise.
-LEAF = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+LEAF = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True, "pipeline_class": LeanCompiler}
 
 if numba.config.DISABLE_JIT:
     raise ImportError("inkblit draws with compiled code, so it cannot run with NUMBA_DISABLE_JIT set")
@@ -64,7 +66,7 @@ class Compiled:
     def __init__(self, function: Callable[..., Any], **options: Any) -> None:
         self.function, self.options = getattr(function, "py_func", function), LEAF | options
         if getattr(function, "targetoptions", {}).get("parallel"):
-            self.options |= {"parallel": True, "_nrt": True}
+            self.options |= {"parallel": True, "_nrt": True, "pipeline_class": Compiler}
         self._result: Any = None
         if self.function.__name__ == self.function.__qualname__:  # it is at the top of a module
             SHARED.append(self)

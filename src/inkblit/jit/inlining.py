@@ -10,17 +10,16 @@ from typing import Any, TypeVar, cast
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils, codegen, compiler
+from numba.core import cgutils, compiler
 from numba.core.registry import cpu_target
 from numba.extending import intrinsic
+
+from inkblit.jit.pipeline import LeanCompiler, Library
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 
-class _ForLinking(codegen.JITCodeLibrary):  # type: ignore[misc]
-    def _optimize_functions(self, module: Any) -> None:
-        module.data_layout = self._codegen._data_layout
-
+class _ForLinking(Library):
     def _optimize_final_module(self) -> None:
         pass
 
@@ -31,7 +30,7 @@ class _ForLinking(codegen.JITCodeLibrary):  # type: ignore[misc]
 def _flags() -> Any:
     flags = compiler.Flags()
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = flags.forceinline = True
-    flags.no_rewrites, flags.nrt, flags.error_model = True, False, "numpy"
+    flags.nrt, flags.error_model = False, "numpy"
     return flags
 
 
@@ -39,7 +38,7 @@ def _flags() -> Any:
 def _compiled(function: Callable[..., Any], kinds: tuple[Any, ...]) -> Any:
     typing, target = cpu_target.typing_context, cpu_target.target_context
     library = _ForLinking(target.codegen(), function.__qualname__)
-    return compiler.compile_extra(typing, target, function, kinds, None, _flags(), {}, library)
+    return compiler.compile_extra(typing, target, function, kinds, None, _flags(), {}, library, LeanCompiler)
 
 
 def write_call(context: Any, builder: ir.IRBuilder, function: Callable[..., Any], kinds: Any, values: Any) -> Any:

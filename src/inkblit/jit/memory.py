@@ -90,7 +90,7 @@ def view(typing: Any, address: Any, kind: Any) -> Any:
 
 @generic
 def scratch(typing: Any, size: Any) -> Any:
-    """The address of `size` bytes on the stack."""
+    """The address of `size` bytes on the stack. They last until the function returns, even one that is inlined."""
     if not isinstance(size, types.IntegerLiteral):
         return None
     return types.int64(size), lambda context, builder, signature, args: stack_bytes(builder, size.literal_value, 64)

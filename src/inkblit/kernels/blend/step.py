@@ -69,7 +69,7 @@ class Step:
             self._store(last, _HERE, result)
 
     def stark_rows(self, spans: Value, span_step: Value, top: Value, bottom: Value) -> Value:
-        """As `rows` in its one case, if it has one, for as long as that fits. Returns the columns done, and in which row."""
+        """As `rows`, for as long as its one case fits, if it has one. Returns the columns done, and in which row."""
         if not self.cases:
             return pack(self.builder, [I64(0), top])
         builder, (case,), stopped = self.builder, self.cases, self.builder.append_basic_block("stopped")

@@ -28,21 +28,6 @@ def find_spans(sprite_at: int, left: int, top: int, width: int, height: int, lea
     enter_v, leave_v, per_v = _crossings(m.v + m.vx * x + m.vy * y, m.vx, area.height, area.fringe)
     for row in range(height):
         u, v = np.int32(row) * float(m.uy), np.int32(row) * float(m.vy)
-        start = _between(_larger((enter_u - u) * per_u, (enter_v - v) * per_v) + 0.999, 0.0, float(width - least))
-        end = _between(_smaller((leave_u - u) * per_u, (leave_v - v) * per_v) + 1.001, start + least, float(width))
+        start = min(max((enter_u - u) * per_u + 0.999, (enter_v - v) * per_v + 0.999, 0), width - least)
+        end = min(max(min((leave_u - u) * per_u, (leave_v - v) * per_v) + 1.001, start + least), width)
         spans[2 * row], spans[2 * row + 1] = np.int32(start), np.int32(end)
-
-
-@inlined
-def _larger(x: float, y: float) -> float:
-    return x if x > y else y
-
-
-@inlined
-def _smaller(x: float, y: float) -> float:
-    return x if x < y else y
-
-
-@inlined
-def _between(x: float, low: float, high: float) -> float:
-    return _smaller(_larger(x, low), high)

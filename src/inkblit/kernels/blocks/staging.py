@@ -55,15 +55,14 @@ def fetch_box(pipeline: Pipeline, sprite_at: int, box: Box, words: int, cover: i
 
 
 @inlined
-def _spans_of(pipeline: Pipeline, sprite_at: int, box: Box, words: int, cover: int) -> int:
-    if not pipeline.find_spans:
-        return 0
-    width, height, spans = box[2] - box[0], box[3] - box[1], scratch(_SPANS_BYTES)
-    call(pipeline.find_spans, sprite_at, box[0], box[1], width, height, pipeline.lanes, spans)
-    if pipeline.gate:  # it reads whole rows
-        fill_bytes(words, (width + pipeline.slack) * height * pipeline.size, 0)
-        fill_bytes(cover, (width + pipeline.slack) * height, 0)
-    return int(spans)
+def _fetch_block(pipeline: Pipeline, sprite_at: int, box: Box, words: int, cover: int, spans: int) -> Fetched:
+    width, height = box[2] - box[0], box[3] - box[1]
+    if pipeline.find_spans:
+        call(pipeline.find_spans, sprite_at, box[0], box[1], width, height, pipeline.lanes, spans)
+        if pipeline.gate:  # it reads whole rows
+            fill_bytes(words, (width + pipeline.slack) * height * pipeline.size, 0)
+            fill_bytes(cover, (width + pipeline.slack) * height, 0)
+    return fetch_box(pipeline, sprite_at, box, words, cover, spans if pipeline.find_spans else 0)
 
 
 @inlined
@@ -136,8 +135,7 @@ def draw_in_blocks(
                         whole.words + skipped * pipeline.size, whole.cover + skipped * pipeline.holes, whole.stride, 0
                     )
                 elif pipeline.fetch:
-                    spans = _spans_of(pipeline, sprite_at, box, words, cover)
-                    block = fetch_box(pipeline, sprite_at, box, words, cover, spans)
+                    block = _fetch_block(pipeline, sprite_at, box, words, cover, scratch(_SPANS_BYTES))
                 _blend_block(pipeline, target_at, sprite_at, box, block)
             x += columns
         y += rows

@@ -146,7 +146,7 @@ def read_numbers(rows: int, width: int, to: int) -> tuple[float, float, bool]:
             number = real(element) if _is_int(element) or _is_float(element) else math.nan
             if math.isnan(number):
                 return math.nan, 0.0, False
-            least, greatest = number if number < least else least, number if number > greatest else greatest
+            least, greatest = min(least, number), max(greatest, number)
             numbers[index * (width or 1) + column], are_whole = number, are_whole & _is_int(element)
             column += 1
     return least, greatest, are_whole
@@ -169,7 +169,7 @@ def read_sources(rows: int, index: int, which: int, distinct: int) -> int:
     for row in range(tuple_size(rows)):
         source, reference = _part(tuple_item(rows, row), index)
         count = 0 if index == WHOLE_ROW else _length(tuple_item(rows, row))
-        slot, longest = (source >> 4) * 0x9E3779B1 >> 12 & slots - 1, count if count > longest else longest
+        slot, longest = (source >> 4) * 0x9E3779B1 >> 12 & slots - 1, max(longest, count)
         while numbers[slot] and list_item(distinct, numbers[slot] - 1) != source:
             slot = (slot + 1) & slots - 1
         if source and not numbers[slot] and append(distinct, source) == 0:
