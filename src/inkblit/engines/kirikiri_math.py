@@ -47,6 +47,18 @@ def u256(x: Int, y: Int) -> Int:
 
 def weight(a: Int, da: Int, full: int = 255) -> Int:
     """The source's share of the colour when coverage `a`, out of `full`, lands on straight alpha `da`."""
+    if isinstance(a, int) or isinstance(da, int):  # most of the arithmetic folds away
+        return _computed_weight(a, da, full)
+    return lookup(_weight_table(full), a * 256 + da)
+
+
+@functools.cache
+def _weight_table(full: int) -> bytes:
+    a, da = np.ogrid[:256, :256]
+    return bytes(_computed_weight(np.minimum(a, full), da, full).astype(np.uint8))
+
+
+def _computed_weight(a: Int, da: Int, full: int) -> Int:
     share = 65025 * a // maximum(1, 255 * full - (full - a) * (255 - da))
     pair = a * 256 + da
     possible = [i * 256 + j for i, j in _LOW_WEIGHTS[full] if not isinstance(da, int) or da == j]

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from llvmlite import ir
 
-from inkblit.lanes.vectors import Value, as_lanes, call_llvm, gather, opaque, shuffle, size_of
+from inkblit.lanes.vectors import Value, as_lanes, as_scalars, call_llvm, from_memory, gather, opaque, shuffle, size_of
 
 _NAMES = {32: "llvm.x86.avx2.{}", 64: "llvm.x86.avx512.{}.512"}
 """By the size of the vectors."""
@@ -60,10 +60,10 @@ class Instructions(NamedTuple):
         """32 bits from each of the byte `offsets`, which have 32 bits too."""
         if size_of(offsets) != 32 or self.native_bytes < 32:
             return gather(self.builder, base, offsets, ir.IntType(32))
-        # For most CPUs with AVX2, LLVM would take the vector apart, which is slower.
-        kind, start = offsets.type, self.builder.inttoptr(base, ir.IntType(8).as_pointer())
-        name, everywhere, scale = "llvm.x86.avx2.gather.d.d.256", kind(-1), ir.IntType(8)(1)
-        return call_llvm(self.builder, name, kind, kind(None), start, offsets, everywhere, scale)
+        builder, word = self.builder, ir.IntType(32)
+        places = [builder.add(base, offset) for offset in as_scalars(builder, offsets, signed=False)]
+        loaded = [builder.load(builder.inttoptr(place, word.as_pointer()), align=1, typ=word) for place in places]
+        return from_memory(builder, loaded, self.native_bytes)
 
     def _named(self, name: str, returns: ir.Type, *args: Value) -> Value:
         return call_llvm(self.builder, _NAMES[size_of(args[0])].format(name), returns, *args)

@@ -9,7 +9,17 @@ from inkblit.lanes.emit import Emitter
 from inkblit.lanes.expr import Expr, Int, bounds, node, variable, walk
 from inkblit.lanes.ops import where
 from inkblit.lanes.records import layout
-from inkblit.lanes.vectors import Value, as_lanes, ask_for_line, call_llvm, from_memory, opaque, shuffle, splat
+from inkblit.lanes.vectors import (
+    Value,
+    as_lanes,
+    as_scalars,
+    ask_for_line,
+    call_llvm,
+    from_memory,
+    opaque,
+    shuffle,
+    splat,
+)
 from inkblit.lanes.widths import bits_for
 
 R = TypeVar("R")
@@ -175,20 +185,12 @@ class Reader(Emitter):
             return self._read(self.value(address, 64), kind)
         shared, offset = _shared_and_rest(address)
         base = self.scalars.value(shared, 64)
-        offsets = self._scalars_of(self.value(offset, 32), signed=bounds(offset)[0] < 0)
+        offsets = as_scalars(builder, self.value(offset, 32), signed=bounds(offset)[0] < 0)
         if isinstance(ahead, Expr):
             later = builder.add(base, self.scalars.value(ahead, 64))
             for offset in offsets[::4]:
                 ask_for_line(builder, builder.add(later, offset))
         return self._vector([self._read(builder.add(base, each), kind) for each in offsets], kind != _I64)
-
-    def _scalars_of(self, vector: Value, signed: bool) -> list[Value]:
-        """As 64-bit scalars, taken out in pairs. On most CPUs a load for each is quicker than a gather."""
-        builder = self.builder
-        pairs = builder.bitcast(vector, ir.VectorType(_I64, self.count // 2))
-        down = builder.ashr if signed else builder.lshr
-        taken = [builder.extract_element(pairs, _I32(i)) for i in range(self.count // 2)]
-        return [down(half, _I64(32)) for pair in taken for half in (builder.shl(pair, _I64(32)), pair)]
 
     def _run(self, x: Expr) -> Value:
         builder, (address, backwards, _), (size, step) = self.builder, x.args, x.detail

@@ -28,15 +28,15 @@ def _wrapped_step(start: Int, gap: Int, weight: Int, constant: int, whole: int) 
     return start + ((gap * (weight * scale) + constant * scale & 0xFFFF) >> 8) & 255
 
 
-def _nearest_255th(byte: Int, x: Int) -> Int:
-    """`(byte * x + 127) // 255` for an `x` of 16 bits, without the product of 24.
+def _twice_by_255(byte: Int, x: Int, more: Int = 0) -> Int:
+    """`((byte * x + 127) // 255 + more + 127) // 255` for an `x` of 16 bits, without the product of 24.
 
-    `byte * 257 * x` is `65536 * high + low`, so the quotient is `high + (high + low) / 65535`.
+    `byte * 257 * x` is `65536 * high + low`, so the first quotient is `high + (high + low) / 65535`.
     """
     scaled = byte * 257
     high, low = _high(x, scaled), x * scaled & 0xFFFF
-    rounded_rest = _average(_average(high, low), 16383) >> 14
-    return narrowed(high + rounded_rest, 0, bounds(x)[1])
+    rest_and_128 = _average(_average(high, low) >> 14, 256)
+    return _high(narrowed(high + rest_and_128 + more, 128, 255 * 255 + 128), 257)
 
 
 def _cancel_terms(x: Expr) -> Int | None:
@@ -90,8 +90,7 @@ def _round_triple_product(x: Expr) -> Int | None:
     byte, gap = start.args[0], Sum(end - start).value()
 
     def step(size: Int, more: Int = 0) -> Int:
-        total = _nearest_255th(weight, narrowed(size, 0, 255 * 255)) + (more + 127)
-        return narrowed(total, 0, 255 * 255 + 127) // 255
+        return _twice_by_255(weight, narrowed(size, 0, 255 * 255), more)
 
     if (stepped := _step_by_size(byte, gap, step)) is not None:
         return stepped
@@ -104,7 +103,7 @@ def _round_scaled_byte(x: Expr) -> Int | None:
     match x.op, x.args:
         case "div", (Expr(op="add", args=(Expr(op="mul", args=(byte, scale)), int(32512))), int(65025)):
             if fits(byte, 8) and fits(scale, 16) and bounds(scale)[1] <= 255 * 255:
-                return (_nearest_255th(byte, scale) + 127) // 255
+                return _twice_by_255(byte, scale)
     return None
 
 

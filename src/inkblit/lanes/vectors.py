@@ -90,6 +90,14 @@ def from_memory(builder: ir.IRBuilder, loaded: Sequence[Value], native_bytes: in
     return builder.trunc(parts[0], result_type)
 
 
+def as_scalars(builder: ir.IRBuilder, vector: Value, signed: bool) -> list[Value]:
+    """Lanes of 32 bits as scalars of 64, taken out in pairs. On most CPUs a load for each is quicker than a gather."""
+    pairs, half = as_lanes(builder, vector, 64), ir.IntType(64)(32)
+    down = builder.ashr if signed else builder.lshr
+    taken = [builder.extract_element(pairs, ir.IntType(32)(i)) for i in range(pairs.type.count)]
+    return [down(lane, half) for pair in taken for lane in (builder.shl(pair, half), pair)]
+
+
 def ask_for_line(builder: ir.IRBuilder, address: Value) -> None:
     """Ask for a line to be cached. Any address will do: it never faults."""
     for_reading, every_level, data = map(ir.IntType(32), (0, 3, 1))

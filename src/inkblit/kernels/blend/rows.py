@@ -22,6 +22,8 @@ Rows = tuple[int, ...]
 Numbers = tuple[int, ...]
 
 _FIRST_ROWS = PIECE_BYTES - 3 * ROWS_BYTES
+_WIDE = 128
+"""Narrower pictures have too few runs that are all clear or all solid."""
 _STRIP = 16
 """The ends of this many rows are done together, while they are still in cache."""
 _CHEAP = 60
@@ -94,7 +96,7 @@ def row_loop(program: Program, prefix: str = "blend") -> Callable[[int, int], No
                 for y in range(height):
                     copy_bytes(piece.dst + y * piece.dst_pitch, piece.src + y * piece.src_pitch, width * size)
                 continue
-            in_runs, top = width & -RUN if is_cheap and not spans else 0, 0
+            in_runs, top = width & -RUN * lanes if is_cheap and width >= _WIDE and not spans else 0, 0
             spans, span_step = (spans, SPAN_BYTES) if spans else (stacked(Span(in_runs, width)), 0)
             while top < height:
                 bottom = min(top + _STRIP, height) if in_runs else height

@@ -19,7 +19,9 @@ from inkblit.lanes.vectors import Value, ask_for_line, shuffle, size_of
 
 Words = dict[str, Value]
 _HERE = I64(0)
-RUN, _AHEAD = 64, 2048
+RUN = 4
+"""Vectors that are tested together."""
+_AHEAD = 2048
 """In pixels."""
 
 
@@ -40,13 +42,13 @@ class Step:
 
     def runs(self, width: Value, top: Value, bottom: Value, prefetches: Value) -> None:
         """Whole runs from the start of each row."""
-        builder = self.builder
-        with counting(builder, top, bottom, 1) as y, counting(builder, I64(0), width, RUN) as x:
+        builder, run = self.builder, RUN * self.count
+        with counting(builder, top, bottom, 1) as y, counting(builder, I64(0), width, run) as x:
             with builder.if_then(builder.icmp_signed("!=", prefetches, I64(0))):
                 for name, size in self.sizes.items():
-                    for offset in range(_AHEAD * size, (_AHEAD + RUN) * size, 64):
+                    for offset in range(_AHEAD * size, (_AHEAD + run) * size, 64):
                         ask_for_line(builder, builder.add(self._address(name, x, y), I64(offset)))
-            self._whole(x, y, vectors=RUN // self.count)
+            self._whole(x, y, vectors=RUN)
 
     def _whole(self, x: Value, y: Value, *, vectors: int) -> None:
         """Several vectors, which all take the same case."""
