@@ -125,9 +125,10 @@ class Tilemap(View):
 
     @scroll.setter
     def scroll(self, scroll: PointLike | ArrayLike) -> None:
-        if isinstance(scroll, tuple) and len(scroll) == 2 and all(type(n) is int and abs(n) < 1 << 62 for n in scroll):
-            self._scroll[0], self._scroll[1] = scroll  # the usual case, every frame
-            return
+        match scroll:
+            case (int(x), int(y)) if abs(x) | abs(y) < 1 << 62:  # the usual case, every frame
+                self._scroll[0], self._scroll[1] = x, y
+                return
         values = np.asarray(scroll)
         if values.dtype.kind not in "iuf" or values.shape not in ((2,), self.scroll.shape):
             raise ValueError(

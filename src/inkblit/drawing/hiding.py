@@ -1,5 +1,8 @@
 """Decide whether a plan should look for hidden pixels, and give its sources room for their shapes."""
 
+from array import array
+from itertools import accumulate
+
 import numpy as np
 
 from inkblit.drawing import shortcuts
@@ -19,8 +22,9 @@ from inkblit.kernels.schedule.hiding import (
 )
 from inkblit.kernels.schedule.jobs import SMALL_WORK
 from inkblit.kernels.schedule.reach import GROUP
-from inkblit.lanes.records import Packed
+from inkblit.lanes.records import Packed, packer
 
+_pack_shape = packer(Shape).pack
 _LEAST_REUSE, _LEAST_AREA = 16, 400
 """A shape pays if each of its pixels is drawn that often, by sprites of that many pixels."""
 
@@ -36,32 +40,26 @@ def shapes_of(call: Sprites, rasters: list[Raster], target: Raster) -> "Shapes |
         each = np.where(np.isnan(sample[:, 0]), each, np.minimum(sample[:, 2] * sample[:, 3], max(sizes))).mean()
     depth = 100 * len(call) * each / max(target.width * target.height, 1)
     pays = depth >= WORTH_HIDING and each >= _LEAST_AREA and len(call) * each >= _LEAST_REUSE * sum(sizes)
-    readable = all(raster.width * raster.height and lies_in_rows(raster.kind.stage) for raster in rasters)
-    return Shapes(rasters, int(min(depth / len(rasters), 1 << 20))) if pays and readable else None
+    readable = pays and all(sizes) and all(lies_in_rows(kind.stage) for kind in {raster.kind for raster in rasters})
+    return Shapes(rasters, int(min(depth / len(rasters), 1 << 20))) if readable else None
 
 
 class Shapes:
     """Room for the bitmaps of some sources, which every draw fills again."""
 
     def __init__(self, rasters: list[Raster], depth: int) -> None:
-        self._bitmaps = [
-            np.zeros((2, raster.width // STRIP + 3, raster.height + STEP), np.uint32) for raster in rasters
+        strips = [4 * (raster.height + STEP) for raster in rasters]
+        sizes = [(raster.width // STRIP + 3) * strip for raster, strip in zip(rasters, strips, strict=True)]
+        self._bitmaps = np.zeros((2, sum(sizes)), np.uint8)
+        starts, apart = accumulate(sizes, initial=address(self._bitmaps)), self._bitmaps.strides[0]
+        shapes = [
+            _pack_shape(raster.at, start, start + apart, strip, raster.format.alpha, depth)
+            for raster, strip, start in zip(rasters, strips, starts, strict=False)
         ]
-        self._records = Packed(
-            *(
-                Shape(
-                    raster.at,
-                    address(bits),
-                    address(bits) + bits.strides[0],
-                    bits.strides[1],
-                    raster.format.alpha,
-                    depth,
-                )
-                for raster, bits in zip(rasters, self._bitmaps, strict=True)
-            )
-        )
-        self.places = range(self._records.at, self._records.at + len(rasters) * SHAPE_BYTES, SHAPE_BYTES)
-        self.hiding = Packed(Hiding(hide_in_crowd.address, measure_shapes.address, self._records.at, len(rasters)))
+        self._records = array("q", b"".join(shapes))
+        first = self._records.buffer_info()[0]
+        self.places = range(first, first + len(rasters) * SHAPE_BYTES, SHAPE_BYTES)
+        self.hiding = Packed(Hiding(hide_in_crowd.address, measure_shapes.address, first, len(rasters)))
 
 
 def layer_hiding(count: int, work: int, target: Raster) -> Packed | None:

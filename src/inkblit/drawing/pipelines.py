@@ -73,7 +73,9 @@ def pipeline_for(route: Route) -> int:
     if route.overlaps:
         return lasting(_overlapping(route))
     if painter := painter_for(route):
-        return lasting(Pipeline(0, route.source.traits.effort, painting(painter).address))
+        traits = route.source.traits
+        effort = 1 if traits.in_tiles and not traits.indexed else traits.effort
+        return lasting(Pipeline(0, effort, painting(painter).address))
     program = kernel_for(shared(route.recipe), route.shortcuts).program
     if route.invisible == "key" or (route.invisible == "alpha" and program.skips_clear):
         inner = pipeline_for(route._replace(invisible=""))
@@ -133,7 +135,7 @@ def _stages(route: Route, skips_clear: bool, whole: bool = False) -> Pipeline:
     if not (fetches or route.gates or recipe.planes) and suits_kernels(route.target):
         alpha = recipe.src_format.alpha
         hides = in_rows and hideable and (program.skips_clear or not alpha) and program.hides
-        return pipeline._replace(hides=hides, alpha=alpha)
+        return pipeline._replace(hides=hides, alpha=alpha, copies=program.copies)
     if fetches:
         fetch = fetcher(turned) if turned else copier(route.source)
         in_place = program.copies and lies_in_rows(route.target) and not (traits.overruns or whole)

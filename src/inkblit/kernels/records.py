@@ -137,7 +137,7 @@ class Pipeline(NamedTuple):
     holes: Flag = 0
     """Whether `fetch` also writes a cover."""
     copies: Flag = 0
-    """Whether the kernel would only copy, so that `fetch` can write straight to the destination."""
+    """Whether the kernel would only copy, so that `fetch` or `memmove` can write straight to the destination."""
     planes: Word = 0
     """How many of the kernel's numbers are planes."""
     hideable: Flag = 0

@@ -219,6 +219,10 @@ class Reader(Emitter):
         shift = builder.shl(builder.and_(offset, index.type(3)), index.type(3))
         return builder.and_(builder.lshr(word, shift), index.type(x.hi))
 
+    def _min(self, x: Expr) -> Value:
+        """Hidden, or LLVM would test whether it changed a lane by an unsigned comparison, which AVX2 lacks."""
+        return opaque(self.builder, super()._min(x)) if self.count else super()._min(x)
+
     def _ramp(self, x: Expr) -> Value:
         """One half of each 64-bit lane, with the point between the halves."""
         builder, (bits, half), count = self.builder, x.detail, self.count // 2

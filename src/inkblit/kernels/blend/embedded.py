@@ -15,10 +15,10 @@ from inkblit.formula.recipe import Recipe
 from inkblit.jit.compiling import named
 from inkblit.jit.embedding import Argument, Embedded, Site
 from inkblit.jit.inlining import inlined, write_call
-from inkblit.jit.memory import allocate, free, stack_bytes, stacked, store_at, view
+from inkblit.jit.memory import allocate, free, stack_bytes, store_at, view
 from inkblit.jit.primitives import I32, I64
 from inkblit.jit.stamp import STAMP
-from inkblit.kernels.blend.rows import row_loop
+from inkblit.kernels.blend.rows import code_name, row_loop
 from inkblit.kernels.blend.streams import number_offsets
 from inkblit.kernels.records import Piece
 from inkblit.lanes.emit import Emitter, Value
@@ -91,11 +91,10 @@ def _is_ready(start: int, step: int, size: int, dst: int, dst_size: int, length:
 @functools.cache
 def _span_loop(recipe: Recipe) -> Callable[..., bool]:
     program, dst_size, src_size = Program(recipe), recipe.format.bits // 8, recipe.src_format.bits // 8
-    loop = row_loop(program, "rows")
-    blend_rows = inlined(loop)
+    blend_piece = row_loop(program)
 
     # Users' caches may hold this symbol from another version, so its name has the version's stamp.
-    @named(f"span_{loop.__qualname__}_{STAMP.hex()[:8]}")
+    @named(f"span_{code_name(program)}_{STAMP.hex()[:8]}")
     def blend_span(
         length: int, dst: int, dst_step: int, src: int, src_step: int, mask: int, mask_step: int, numbers: int
     ) -> bool:
@@ -112,7 +111,7 @@ def _span_loop(recipe: Recipe) -> Callable[..., bool]:
             _copy_items(to, dst_size, dst, dst_step, dst_size, length)
             _copy_items(source, src_size, src, src_step, src_size, length if src else 0)
             _copy_items(cover, 1, mask, mask_step, 1, length if mask else 0)
-        blend_rows(stacked(Piece(length, 1, numbers, 0, 0, to, 0, source, 0, cover, 0)), 1)
+        blend_piece(Piece(length, 1, numbers, 0, 0, to, 0, source, 0, cover, 0), (to, 0, source, 0, cover, 0))
         if to != dst:
             _copy_items(dst, dst_step, to, dst_size, dst_size, length)
             free(to)

@@ -3,7 +3,7 @@
 import functools
 import hashlib
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from llvmlite import ir
 from numba import types
@@ -11,6 +11,7 @@ from numba import types
 from inkblit.formula.program import CLEAR_OR_SOLID, Case, Program
 from inkblit.formula.recipe import Recipe
 from inkblit.jit.compiling import Routine, named, vector_bytes
+from inkblit.jit.inlining import inlined
 from inkblit.jit.memory import copy_bytes, load_at, read, stacked
 from inkblit.jit.primitives import I32, I64, Primitive, call_apart, pack, primitive
 from inkblit.kernels.blend.step import RUN, Step
@@ -22,8 +23,8 @@ Rows = tuple[int, ...]
 Numbers = tuple[int, ...]
 
 _FIRST_ROWS = PIECE_BYTES - 3 * ROWS_BYTES
-_WIDE = 128
-"""Narrower pictures have too few runs that are all clear or all solid."""
+_WIDE, _LONG = 128, 512
+"""The widths from which runs pay: for being all clear or all solid, and for being unrolled and prefetched."""
 _STRIP = 16
 """The ends of this many rows are done together, while they are still in cache."""
 _CHEAP = 60
@@ -45,70 +46,84 @@ def _lanes(program: Program) -> int:
     return max(8, vector_bytes() * 8 // program.cases[-1].lane_bits)
 
 
-def row_loop(program: Program, prefix: str = "blend") -> Callable[[int, int], None]:
-    """A function for Numba that blends `Piece`s in order. A piece's source must not overlap its destination."""
-    recipe, copies, size, lanes = program.recipe, program.copies, program.recipe.sizes["dst"], _lanes(program)
+def _stepping(program: Program, cases: list[Case], write: Callable[..., Value], returns: Any = types.void) -> Primitive:
+    """One of `Step`'s methods, as a primitive that takes `Rows` and `Numbers` first."""
 
-    def stepping(cases: list[Case], write: Callable[..., Value], returns: object = types.void) -> Primitive:
-        return primitive(returns)(
-            lambda builder, rows, numbers, *where: write(Step(builder, recipe, cases, lanes, rows, numbers), *where)
-        )
+    def step(builder: ir.IRBuilder, rows: list[Value], numbers: list[Value], *where: Value) -> Value:
+        return write(Step(builder, program.recipe, cases, _lanes(program), rows, numbers), *where)
 
-    def stepping_apart(cases: list[Case], write: Callable[..., None]) -> Primitive:
-        """For loops that would crowd the constants of small sprites' loops out of the registers."""
+    return primitive(returns)(step)
 
+
+def _stepping_apart(program: Program, cases: list[Case], write: Callable[..., None]) -> Primitive:
+    """The same, for a loop that would crowd the constants of small sprites' loops out of the registers."""
+
+    def step(builder: ir.IRBuilder, rows: list[Value], numbers: list[Value], *where: Value) -> None:
         def inside(builder: ir.IRBuilder, *values: Value) -> None:
-            rows, numbers, where = (
-                values[:fields],
-                values[fields : fields + len(places)],
-                values[fields + len(places) :],
-            )
-            write(Step(builder, recipe, cases, lanes, rows, numbers), *where)
+            given = values[: len(rows)], values[len(rows) : -len(where)]
+            write(Step(builder, program.recipe, cases, _lanes(program), *given), *values[-len(where) :])
 
-        return primitive()(
-            lambda builder, rows, numbers, *where: call_apart(builder, write.__name__, inside, *rows, *numbers, *where)
-        )
+        call_apart(builder, write.__name__, inside, *rows, *numbers, *where)
+
+    return primitive()(step)
+
+
+def code_name(program: Program) -> str:
+    return hashlib.sha256(repr((program.digest, number_offsets(program.recipe))).encode()).hexdigest()[:24]
+
+
+def row_loop(program: Program) -> Callable[[Piece, Rows], None]:
+    """A helper that blends a `Piece`, given its streams' `Rows`. Its source must not overlap its destination."""
+    copies, size, lanes = program.copies, program.recipe.sizes["dst"], _lanes(program)
+    load_numbers = _loader(list(number_offsets(program.recipe).values()), I32)
 
     # On pixel art and text, a test of each vector's alpha is a coin toss that costs more than a cheap blend.
-    # So cheap blends test long runs. Outside those, they take a source for pixel art until it proves not to be.
+    # So cheap blends test runs of them. Outside those, they take a source for pixel art until it proves not to be.
     untested = [case for case in program.cases if not {"src", "cover"} & case.known_alpha.keys()]
-    stark_cases = [case for case in program.cases if case.known_alpha == {"src": CLEAR_OR_SOLID}]
-    is_cheap = untested[0].cost < _CHEAP
-    blend_runs = stepping_apart(program.cases, Step.runs) if is_cheap else _NEVER
-    blend_stark = stepping(stark_cases if is_cheap else [], Step.stark_rows, types.UniTuple(types.int64, 2))
-    blend_rows = stepping(untested if is_cheap else program.cases, Step.rows)
-    blend_parts = stepping_apart(untested, Step.parts)
-    is_packed = stepping([], Step.is_packed, types.boolean)
+    is_cheap, has_tests = untested[0].cost < _CHEAP, len(untested) < len(program.cases)
+    stark = [case for case in program.cases if is_cheap and case.known_alpha == {"src": CLEAR_OR_SOLID}]
+    blend_runs = _stepping_apart(program, program.cases, Step.runs) if is_cheap else _NEVER
+    blend_stark = _stepping(program, stark, Step.stark_rows, types.UniTuple(types.int64, 2))
+    blend_rows = _stepping(program, untested if is_cheap else program.cases, Step.rows)
+    blend_parts = _stepping_apart(program, untested, Step.parts)
+    is_packed = _stepping(program, [], Step.is_packed, types.boolean)
 
-    places = list(number_offsets(recipe).values())
-    load_numbers = _loader(places, I32)
-    fields = 2 * len(streams(recipe))
-    load_rows = _loader([_FIRST_ROWS + 8 * i for i in range(fields)], I64)
+    @inlined
+    @named(f"rows_{code_name(program)}")
+    def blend_piece(piece: Piece, rows: Rows) -> None:
+        width, height, numbers = piece.width, piece.height, load_numbers(piece.inputs)
+        if not piece.spans and is_packed(rows, numbers, width):  # one long row has only one end
+            width, height = width * height, 1
+        if copies and width * size >= _LONG_COPY:
+            for y in range(height):
+                copy_bytes(piece.dst + y * piece.dst_pitch, piece.src + y * piece.src_pitch, width * size)
+            return
+        has_runs = is_cheap and not piece.spans and width >= (_WIDE if has_tests else _LONG)
+        in_runs, top = width & -RUN * lanes if has_runs else 0, 0
+        spans, span_step = (piece.spans, SPAN_BYTES) if piece.spans else (stacked(Span(in_runs, width)), 0)
+        while top < height:
+            bottom = min(top + _STRIP, height) if in_runs else height
+            if in_runs:
+                blend_runs(rows, numbers, in_runs, top, bottom, piece.prefetches)
+            if width - in_runs >= lanes:
+                done, y = blend_stark(rows, numbers, spans, span_step, top, bottom)
+                if y < bottom:
+                    blend_rows(rows, numbers, spans, span_step, y, bottom, done)
+            elif width > in_runs:
+                blend_parts(rows, numbers, in_runs, width, top, bottom)
+            top = bottom
 
-    @named(f"{prefix}_{hashlib.sha256(repr((program.digest, places)).encode()).hexdigest()[:24]}")
+    return blend_piece
+
+
+def _piece_loop(program: Program) -> Callable[[int, int], None]:
+    blend_piece = row_loop(program)
+    load_rows = _loader([_FIRST_ROWS + 8 * i for i in range(2 * len(streams(program.recipe)))], I64)
+
+    @named(f"blend_{code_name(program)}")
     def blend_pieces(pieces: int, count: int) -> None:
-        for index in range(count):
-            piece, rows = read(Piece, pieces + index * PIECE_BYTES), load_rows(pieces + index * PIECE_BYTES)
-            width, height, numbers, spans = piece.width, piece.height, load_numbers(piece.inputs), piece.spans
-            if not spans and is_packed(rows, numbers, width):  # one long row has only one end
-                width, height = width * height, 1
-            if copies and width * size >= _LONG_COPY:
-                for y in range(height):
-                    copy_bytes(piece.dst + y * piece.dst_pitch, piece.src + y * piece.src_pitch, width * size)
-                continue
-            in_runs, top = width & -RUN * lanes if is_cheap and width >= _WIDE and not spans else 0, 0
-            spans, span_step = (spans, SPAN_BYTES) if spans else (stacked(Span(in_runs, width)), 0)
-            while top < height:
-                bottom = min(top + _STRIP, height) if in_runs else height
-                if in_runs:
-                    blend_runs(rows, numbers, in_runs, top, bottom, piece.prefetches)
-                if width - in_runs >= lanes:
-                    done, y = blend_stark(rows, numbers, spans, span_step, top, bottom)
-                    if y < bottom:
-                        blend_rows(rows, numbers, spans, span_step, y, bottom, done)
-                elif width > in_runs:
-                    blend_parts(rows, numbers, in_runs, width, top, bottom)
-                top = bottom
+        for piece in range(pieces, pieces + count * PIECE_BYTES, PIECE_BYTES):
+            blend_piece(read(Piece, piece), load_rows(piece))
 
     return blend_pieces
 
@@ -128,5 +143,5 @@ def kernel_for(recipe: Recipe, shortcuts: bool = True) -> Kernel:
     program = Program(recipe)
     if not shortcuts:
         program.cases, program.skips_clear, program.copies = program.cases[-1:], False, False
-    loop = row_loop(program)
+    loop = _piece_loop(program)
     return Kernel(_ROUTINES.setdefault(loop.__qualname__, Routine(loop)), program, _lanes(program))

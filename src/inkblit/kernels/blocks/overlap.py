@@ -2,7 +2,7 @@
 
 from inkblit.jit.compiling import Routine
 from inkblit.jit.inlining import inlined
-from inkblit.jit.memory import allocate, call, free, read, scratch, stacked
+from inkblit.jit.memory import allocate, call, copy_bytes, free, read, scratch, stacked
 from inkblit.kernels.blocks.direct import draw_box, piece_of
 from inkblit.kernels.blocks.staging import MARGIN, fetch_box
 from inkblit.kernels.records import BLOCK, Box, Image, Piece, Pipeline, Sprite
@@ -44,13 +44,19 @@ def draw_overlapping(
     direct, piece = read(Pipeline, fetching).inner, piece_of(target, sprite, (left, top, right, bottom), 0)
     only_moves = direct != 0 and piece.dst_pitch == piece.src_pitch
     shift, rows = piece.dst - piece.src, piece.height
+    upwards = (shift > 0) == (target.pitch > 0)
+    if only_moves and read(Pipeline, direct).copies:
+        for done in range(rows):
+            offset = (rows - 1 - done if upwards else done) * target.pitch
+            copy_bytes(piece.dst + offset, piece.src + offset, piece.width * target.step)
+        return 0
     apart = only_moves and not _overlaps(piece, rows, target.step)
     if only_moves and not apart:
         rows = max(abs(shift) // max(abs(target.pitch), 1), 1)
         apart = not _overlaps(piece, rows, target.step)
     for done in range(0, piece.height, rows):
         count = min(rows, piece.height - done)
-        y = bottom - done - count if (shift > 0) == (target.pitch > 0) else top + done
+        y = bottom - done - count if upwards else top + done
         box = left, y, right, y + count
         if apart:
             draw_box(direct, target_at, sprite_at, box)
