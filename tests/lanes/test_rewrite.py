@@ -1,6 +1,7 @@
 """The rewrites and the layout change no bit, on any size of vector, and the formulas that should gain do."""
 
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -15,6 +16,7 @@ from inkblit.lanes import rewrite
 from inkblit.lanes.expr import variable, walk
 from inkblit.lanes.integers import integers
 from inkblit.lanes.replay import replay, true_bounds
+from inkblit.mode import screen_fields
 from inkblit.options import OPACITY
 from inkblit.pixel import Paint
 from tests import reference
@@ -94,10 +96,28 @@ def test_rewritten_code_keeps_the_value(name):
 
 
 def test_a_byte_times_16_bits_is_rounded_exactly():
-    x = integers(np.arange(1 << 16))
-    traced = rewrite._nearest_255th(BYTES["a"], BYTES["d"] * 256 + BYTES["s"])
-    for a in range(0, 256, 3):
-        assert np.array_equal(replay(traced, {"d": x >> 8, "s": x & 255, "a": a}), (a * x + 127) // 255)
+    x = integers(np.arange(255 * 255 + 1))
+    traced = rewrite._twice_by_255(BYTES["a"], variable("x", 0, 255 * 255))
+    for a in range(256):
+        assert np.array_equal(replay(traced, {"x": x, "a": a}), (a * x + 32512) // 65025)
+
+
+ON_FIELDS = {
+    "add_of_bytes": lambda d, s: ops.minimum(d.c + s.c, d.max),
+    "sub_of_bytes": lambda d, s: ops.maximum(s.c - d.c, 0),
+    "min_of_bytes": lambda d, s: ops.minimum(d.c, s.c),
+    "max_of_bytes": lambda d, s: ops.maximum(d.c, s.c),
+    None: lambda d, s: ops.minimum(d.c + s.c, d.max - 1),
+}
+
+
+@pytest.mark.parametrize("format", ["rgb565", "bgr555", "argb4444"])
+@pytest.mark.parametrize("op", ON_FIELDS)
+def test_two_fields_of_16_bits_share_an_instruction(op, format):
+    mode = replace(mode_of(lambda d, s: Paint(ON_FIELDS[op](d, s))), depths=screen_fields)
+    recipe = settle(mode, NAMED[format], NAMED[format], {})[0]
+    assert {x.op for x in walk(Program(recipe).cases[-1].result)} & ON_FIELDS.keys() == {op} - {None}
+    assert_general_case_right(recipe, size=1 << 16)
 
 
 def test_every_opacity_has_an_exact_factor():

@@ -42,9 +42,30 @@ class BoundPlanes:
         if any(plane.written for plane in self._planes.values()):
             _check_written(self._planes.values(), sources)
 
+    def steady_records(self) -> list[Packed]:
+        """All that the calls point to besides the caller's arrays, unless a plane needs work before each draw."""
+        planes = self._planes.values()
+        return [*self._lists, *(plane.record for plane in planes)] if all(plane.is_steady for plane in planes) else []
+
     def refresh(self) -> None:
         for plane in self._planes.values():
             plane.refresh()
+
+
+def inputs_with_planes(
+    arrays: Mapping[str, Pixels], settings: Settings, target: Raster, source: Raster
+) -> tuple[Packed, object]:
+    """The inputs of one draw, and what they point to. They serve again while the planes lie in the same memory."""
+    key, last = (settings, *map(identity, arrays.values())), target.last_planes
+    if last and last[0] == key:
+        return last[1], last[2]
+    planes = BoundPlanes(target)
+    inputs = Packed(words=(*planes.add(arrays, settings), *settings.inputs.memory[2:]))
+    planes.check_against([source])
+    planes.refresh()
+    if records := planes.steady_records():
+        target.last_planes = key, inputs, records
+    return inputs, planes
 
 
 def _halves(at: int) -> tuple[int, int]:
@@ -74,14 +95,16 @@ class _Bound:
         values = array if self._widened is None else self._widened
         values = values if values.shape == shape else np.broadcast_to(values, shape)
         self.record = _record(address(values), shape, values.strides, size)
+        is_any_byte = option and array.dtype.char == "B" and option.lo <= 0 and option.hi >= 255
+        self._may_stray = option is not None and array.size > 0 and array.dtype.kind != "b" and not is_any_byte
+        self.is_steady = not (written or self._may_stray) and self._widened is None
 
     def refresh(self) -> None:
         """Before each draw, as the caller may have changed the array."""
         array, option = self.array, self.option
         if self.written:
             check_writable(array, self.name)
-        is_any_byte = option and array.dtype.char == "B" and option.lo <= 0 and option.hi >= 255
-        if option and array.size and array.dtype.kind != "b" and not is_any_byte:
+        if option and self._may_stray:
             limits = np.iinfo(array.dtype)
             low = array.min() if limits.min < option.lo else option.lo
             high = array.max() if limits.max > option.hi else option.hi

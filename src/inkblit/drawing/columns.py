@@ -96,7 +96,7 @@ def numbers_in(values: Any) -> Numbers:
     if type(values) in (list, tuple) and (rows := tuple(values)):
         width = len(rows[0]) if type(rows[0]) is tuple else 0
         array = np.empty((len(rows), width) if width else len(rows))
-        least, greatest, are_whole = read_numbers.call(id(rows), width, id(array))
+        least, greatest, are_whole = read_numbers.call(rows, width, array)
         if least <= greatest:
             return Numbers(array, least, greatest, "i" if are_whole else "f")
     try:

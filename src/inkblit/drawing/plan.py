@@ -71,12 +71,10 @@ class Plan:
         self._kept += each, inputs
         self._pace = self._pace or (each[0].pace, call.poses is None, count.bit_length())
         if call.poses is None:
-            self._work += place_sprites.call(id(record))
+            self._work += place_sprites.call(record)
         else:
             self._kept.append(turns := np.empty(count * TURN_BYTES, np.uint8))
-            self._work += turn_sprites.call(
-                id(record), *_column(call.poses), address(turns), each[0].filter == "linear"
-            )
+            self._work += turn_sprites.call(record, *_column(call.poses), address(turns), each[0].filter == "linear")
 
     def _rasters_of(self, call: Sprites) -> list[Raster]:
         rasters, known, target = [], self._rasters, self.target
@@ -91,7 +89,8 @@ class Plan:
 
     def _drawables(self, call: Sprites, rasters: list[Raster]) -> "tuple[list[Settings], array[int]]":
         """For each source, its settings and a `Drawable`, whose fields are all addresses."""
-        target, each, fields, kind = self.target, [], [], None
+        target, each, kind = self.target, [], None
+        fields: list[int] = []
         for raster in rasters:
             if raster.kind is not kind:
                 kind, settings = raster.kind, settings_for(call.mode, target.kind, raster.kind, call.options.singles)

@@ -64,6 +64,8 @@ class Raster:
     """Whether another thread could free its memory."""
     stays_writable = False
     """Whether nobody else has its array, and so could make that read-only."""
+    last_planes: tuple[object, Packed, object] | None = None
+    """What `binding.inputs_with_planes` last gave for a draw on it, after what that depends on."""
 
     def __init__(
         self,
@@ -86,7 +88,8 @@ class Raster:
         self.kind, self.image, self.width, self.height = kind, image, image.width, image.height
         self._details, self._record = details, Packed(image, *details)
         self.at, self.serial, self.last_target = self._record.at, next(_serials), (-1, False)
-        self.last_blit: tuple[int, Any, bytes, int, int, Any] = -1, None, b"", 0, 0, None
+        self.last_blit: tuple[int, Any, object, Any] = -1, None, None, None
+        """Of its last draw without options: the target's serial, the mode, the bytes of a `Blit`, and `Settings`."""
 
     def with_palette(self, palette: Pixels) -> Self:
         recolored = copy.copy(self)

@@ -96,7 +96,7 @@ class Recording:
         """By its picture's `id`, that of the last draw without options."""
 
     def add_one(self, picture: Any, position: Any, mode: Mode | str, area: Any, options: dict[str, Any]) -> None:
-        place = read_place.call(id(position), 0 if area is None else id(area))
+        place = read_place.call(position, area)
         place = place or (*geometry.point(position), *checked_area(area))
         slot = None if options else self._plain.get(id(picture))
         if slot is None or slot[0] is not mode:

@@ -88,7 +88,7 @@ def _sources(rows: tuple[Any, ...], index: int) -> tuple[list[Any], Pixels, int]
     """The distinct ones, each row's index among those, and the length of the longest row."""
     distinct: list[Any] = []
     which = np.empty(len(rows), np.int64)
-    longest = read_sources.call(id(rows), index, id(which), id(distinct))
+    longest = read_sources.call(rows, index, which, distinct)
     if not 0 <= longest <= 3:
         _row_by_row(rows, index, source_of)
         raise MemoryError("no memory to sort the sources")
@@ -124,7 +124,7 @@ def _points(positions: Any) -> Pixels:
 
 def _read_points(rows: tuple[Any, ...], index: int) -> Pixels:
     points = np.empty((len(rows), 2))
-    if not read_points.call(id(rows), index, id(points)):
+    if not read_points.call(rows, index, points):
         points[:] = _row_by_row(rows, index, geometry.point)
     return points
 
@@ -142,6 +142,6 @@ def _areas(area: Any, count: int) -> Pixels:
 
 def _read_areas(rows: tuple[Any, ...], index: int) -> Pixels:
     areas = np.empty((len(rows), 4))
-    if not read_areas.call(id(rows), index, id(areas), id(None)):
+    if not read_areas.call(rows, index, areas):
         areas[:] = _row_by_row(rows, index, checked_area)
     return areas

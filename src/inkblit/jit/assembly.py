@@ -28,7 +28,7 @@ class _Block(NamedTuple):
 
 def assembly(compiled: Compiled) -> str:
     """Compiled afresh, as code from the disk cache has no listing."""
-    signature = (numba.int64,) * compiled.function.__code__.co_argcount
+    signature = compiled.signature
     return str(numba.njit(signature, **compiled.options)(compiled.function).inspect_asm(signature))
 
 

@@ -1,6 +1,7 @@
 """Numba functions over plain integers, compiled on first use and cached on disk."""
 
 import gc
+import inspect
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -14,6 +15,7 @@ from numba.core.registry import cpu_target
 from inkblit.jit.cache import cache_for
 from inkblit.jit.interrupts import uninterrupted
 from inkblit.jit.pipeline import LeanCompiler
+from inkblit.jit.primitives import OBJECT
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -61,7 +63,7 @@ def _collector_paused() -> Iterator[None]:
 
 
 class Compiled:
-    """An `@njit` function whose arguments are all int64, so that it has one signature and one cache file."""
+    """An `@njit` function with one signature and one cache file. An argument is int64, unless it is an `object`."""
 
     def __init__(self, function: Callable[..., Any], **options: Any) -> None:
         self.function, self.options = getattr(function, "py_func", function), LEAF | options
@@ -70,6 +72,11 @@ class Compiled:
         self._result: Any = None
         if self.function.__name__ == self.function.__qualname__:  # it is at the top of a module
             SHARED.append(self)
+
+    @property
+    def signature(self) -> tuple[Any, ...]:
+        kinds = [each.annotation for each in inspect.signature(self.function).parameters.values()]
+        return tuple(OBJECT if kind is object else numba.int64 for kind in kinds)
 
     def load(self) -> Any:
         """Numba's compile result."""
@@ -81,9 +88,8 @@ class Compiled:
     def _compile(self) -> Any:
         self._dispatcher = numba.njit(self.function, **self.options)
         self._dispatcher._cache = cache_for(self.function)
-        signature = (numba.int64,) * self.function.__code__.co_argcount
-        self._dispatcher.compile(signature)
-        return self._dispatcher.overloads[signature]
+        self._dispatcher.compile(self.signature)
+        return self._dispatcher.overloads[self.signature]
 
 
 SHARED: list[Compiled] = []

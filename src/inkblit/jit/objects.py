@@ -32,6 +32,10 @@ def _unless_failed(builder: ir.IRBuilder, result: Value, failure: int) -> Value:
     return result
 
 
+id_of = primitive(types.int64)(lambda builder, argument: argument)
+"""Of an `Entry`'s argument that is an `object`. Python's own `id` would take a tenth of a small blit's time."""
+
+
 @primitive(types.int64)
 def length(builder: ir.IRBuilder, sequence: Value) -> Value:
     return _unless_failed(builder, _api(builder, "PySequence_Size", I64, sequence), -1)

@@ -7,7 +7,7 @@ from typing import Any, cast
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic
+from numba.extending import NativeValue, intrinsic, models, register_model, unbox
 
 from inkblit.lanes.emit import Value
 
@@ -17,13 +17,22 @@ POINTER = I8.as_pointer()
 Primitive = Callable[..., Any]
 
 
+class _Object(types.Type):  # type: ignore[misc]
+    """Any Python object, as its `id`."""
+
+
+OBJECT = _Object("inkblit.object")
+register_model(_Object)(lambda manager, kind: models.PrimitiveModel(manager, kind, I64))
+unbox(_Object)(lambda kind, given, unboxing: NativeValue(unboxing.builder.ptrtoint(given, I64)))
+
+
 def generic(define: Callable[..., Any]) -> Primitive:
     """A primitive that works out its own signature, as Numba's `intrinsic` does."""
     return cast(Primitive, intrinsic(prefer_literal=True)(define))
 
 
 def primitive(returns: Any = types.void) -> Callable[[Callable[..., Value]], Primitive]:
-    """Make a primitive of `write(builder, *arguments)`. It gets integers as int64, and a tuple as a list."""
+    """Of `write(builder, *arguments)`. It gets an integer or an object's `id` as int64, and a tuple as a list."""
 
     def decorate(write: Callable[..., Value]) -> Primitive:
         def define(typing: Any, *kinds: Any) -> Any:

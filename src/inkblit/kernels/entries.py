@@ -5,25 +5,36 @@ thread can resize a window between that and the draw.
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from inkblit.jit.compiling import Entry
 from inkblit.jit.inlining import inlined
 from inkblit.jit.memory import call, read, scratch, stacked, view, write
-from inkblit.jit.objects import ask, bytes_of, equal, list_item, release, tuple_item, tuple_size
+from inkblit.jit.objects import ask, bytes_of, equal, id_of, list_item, release, tuple_item, tuple_size
 from inkblit.kernels.blocks.direct import draw_box
 from inkblit.kernels.place.lists import is_tuple, place_of, read_point
 from inkblit.kernels.place.table import Drawable, area_box, placed, whole, work_of
 from inkblit.kernels.place.turning import turned
-from inkblit.kernels.records import CHECK_BYTES, FAR, SPRITE_BYTES, TURN_BYTES, Check, Image, Sprite
+from inkblit.kernels.records import CHECK_BYTES, FAR, SPRITE_BYTES, TURN_BYTES, Box, Check, Image, Sprite
 from inkblit.kernels.schedule.jobs import SMALL_WORK, Schedule
+from inkblit.lanes.records import Address
 
 Rect = tuple[int, int, int, int]
 DONE, NO_MEMORY, DECLINED, LARGE = 0, -1, -2, -3
 """After the last two, nothing has been drawn."""
 FEW = 48
 _FEW_BYTES = FEW * SPRITE_BYTES
+
+
+class Blit(NamedTuple):
+    """All of a draw but its place."""
+
+    target: Address
+    source: Address
+    pipeline: Address
+    inputs: Address
 
 
 @inlined
@@ -56,6 +67,11 @@ def draw_table(
 
 
 @inlined
+def _placed(blit: Blit, x: float, y: float, area: Box) -> Sprite:
+    return placed(read(Image, blit.target), blit.pipeline, blit.source, blit.inputs, whole(x), whole(y), area, 0)
+
+
+@inlined
 def _draw_now(target: int, sprite: Sprite, schedule: int) -> Rect:
     sprite_at, work, failed = stacked(sprite), work_of(sprite), 0
     if not (_passes(read(Image, sprite.source).source_checks) and _passes(read(Image, target).target_checks)):
@@ -70,69 +86,55 @@ def _draw_now(target: int, sprite: Sprite, schedule: int) -> Rect:
 
 
 @Entry
-def draw_one(target: int, source: int, pipeline: int, inputs: int, position: int, area: int, schedule: int) -> Rect:
-    """Returns the rectangle that it drew, or a status first. With no `schedule`, it may be `LARGE`, then the work."""
-    plain, x, y, u, v, width, height = place_of(position, area)
+def draw_one(record: object, position: object, area: object, schedule: int) -> Rect:
+    """Takes the bytes of a `Blit`. Returns the rectangle that it drew, or a status first. With no `schedule`, that
+    may be `LARGE`, and then comes the work.
+    """
+    plain, x, y, u, v, width, height = place_of(id_of(position), id_of(area))
     if not plain:
         return DECLINED, 0, 0, 0
-    part = area_box(u, v, width, height)
-    return _draw_now(
-        target, placed(read(Image, target), pipeline, source, inputs, whole(x), whole(y), part, 0), schedule
-    )
-
-
-@Entry
-def draw_few(target: int, pairs: int, blits: int, serial: int, mode: int) -> bool:
-    """Returns whether it drew a tuple of up to `FEW` plain pairs. If not, it drew none.
-
-    `blits` lists each one's `Raster.last_blit`, which serves only if it had this `serial` and `mode`.
-    """
-    sprites, count, work, checked = scratch(_FEW_BYTES), tuple_size(pairs), 0, 0
-    for i in range(count):
-        pair, last = tuple_item(pairs, i), list_item(blits, i)
-        if not (
-            is_tuple(pair) and tuple_size(pair) == 2 and tuple_item(last, 0) == serial and tuple_item(last, 1) == mode
-        ):
-            return False
-        drawable, (x, y) = read(Drawable, bytes_of(tuple_item(last, 2))), read_point(tuple_item(pair, 1))
-        if not (math.isfinite(x) and math.isfinite(y)):
-            return False
-        source, inputs = drawable.source, drawable.inputs
-        sprite = placed(read(Image, target), drawable.plain, source, inputs, whole(x), whole(y), (0, 0, FAR, FAR), 0)
-        write(sprites + i * SPRITE_BYTES, sprite)
-        work += work_of(sprite)
-    if work >= SMALL_WORK or not _passes(read(Image, target).target_checks):
-        return False
-    for i in range(count):
-        source = read(Sprite, sprites + i * SPRITE_BYTES).source
-        if source != checked and not _passes(read(Image, source).source_checks):
-            return False
-        checked = source
-    for i in range(count):
-        sprite = read(Sprite, sprites + i * SPRITE_BYTES)
-        if sprite.left < sprite.right:
-            box = sprite.left, sprite.top, sprite.right, sprite.bottom
-            draw_box(sprite.pipeline, target, sprites + i * SPRITE_BYTES, box)
-    return True
+    blit = read(Blit, bytes_of(record))
+    return _draw_now(blit.target, _placed(blit, x, y, area_box(u, v, width, height)), schedule)
 
 
 @Entry
 def draw_one_turned(
-    pose: int,
-    smooth: int,
-    turning: int,
-    target: int,
-    source: int,
-    pipeline: int,
-    inputs: int,
-    position: int,
-    area: int,
-    schedule: int,
+    pose: int, smooth: int, turning: int, record: object, position: object, area: object, schedule: int
 ) -> Rect:
     """As `draw_one`, with the pipeline for `turning`."""
-    plain, x, y, u, v, width, height = place_of(position, area)
+    plain, x, y, u, v, width, height = place_of(id_of(position), id_of(area))
     if not plain:
         return DECLINED, 0, 0, 0
+    target, source, pipeline, inputs = read(Blit, bytes_of(record))
     drawable, part = Drawable(source, inputs, pipeline, pipeline, turning, 0), area_box(u, v, width, height)
     sprite = turned(read(Image, target), drawable, inputs, (x, y), part, pose, scratch(TURN_BYTES), smooth)
     return _draw_now(target, sprite, schedule)
+
+
+@Entry
+def draw_few(target: int, pairs: object, records: object) -> bool:
+    """Returns whether it drew a tuple of up to `FEW` plain pairs. If not, it drew none.
+
+    `records` is a list with the bytes of each one's `Blit`.
+    """
+    sprites, end, work, checked = scratch(_FEW_BYTES), tuple_size(pairs) * SPRITE_BYTES, 0, 0
+    for i in range(tuple_size(pairs)):
+        pair = tuple_item(pairs, i)
+        x, y = read_point(tuple_item(pair, 1)) if is_tuple(pair) and tuple_size(pair) == 2 else (math.nan, 0.0)
+        if not (math.isfinite(x) and math.isfinite(y)):
+            return False
+        sprite = _placed(read(Blit, bytes_of(list_item(records, i))), x, y, (0, 0, FAR, FAR))
+        write(sprites + i * SPRITE_BYTES, sprite)
+        work += work_of(sprite)
+    if work >= SMALL_WORK or not _passes(read(Image, target).target_checks):
+        return False
+    for sprite_at in range(sprites, sprites + end, SPRITE_BYTES):
+        source = read(Sprite, sprite_at).source
+        if source != checked and not _passes(read(Image, source).source_checks):
+            return False
+        checked = source
+    for sprite_at in range(sprites, sprites + end, SPRITE_BYTES):
+        sprite = read(Sprite, sprite_at)
+        if sprite.left < sprite.right:
+            draw_box(sprite.pipeline, target, sprite_at, (sprite.left, sprite.top, sprite.right, sprite.bottom))
+    return True

@@ -7,6 +7,7 @@ from llvmlite import ir
 
 from inkblit.lanes.expr import Expr, Int, bounds, fits, node, same
 from inkblit.lanes.instructions import Instructions
+from inkblit.lanes.pairing import ON_BYTES
 from inkblit.lanes.parts import BYTES, EVEN_AND_ODD, HALVES, Part
 from inkblit.lanes.replay import apply
 from inkblit.lanes.tables import entries
@@ -49,6 +50,8 @@ class Emitter:
         match x.op, x.args:
             case "mul", (Expr(op="pick") as byte, int(256 | 257) as factor) if self.floor == 16 and fits(byte, 8):
                 return self._pick(byte, factor)
+            case op, _ if op in ON_BYTES:
+                return self._on_bytes(ON_BYTES[op], *self._whole(x)[0])
             case op, _ if op not in WRAPPING and op != "select":
                 return getattr(self, f"_{op}")(x)
         is_logic = x.op in ("and", "or", "xor") and all(map(_is_truth, x.args))
@@ -104,10 +107,13 @@ class Emitter:
     def _add_bytes(self, x: Expr) -> Value:
         operands, _ = self._whole(x)
         if self.count:  # the other bytes of wider lanes are zeros, and stay so
-            first, second = (as_lanes(self.builder, operand, 8) for operand in operands)
-            total = call_llvm(self.builder, f"llvm.uadd.sat.v{first.type.count}i8", first.type, first, second)
-            return self.builder.bitcast(total, operands[0].type)
+            return self._on_bytes("uadd.sat", *operands)
         return self._intrinsic("umin", self.builder.add(*operands), self.value(255, self.floor))
+
+    def _on_bytes(self, name: str, *operands: Value) -> Value:
+        first, second = (as_lanes(self.builder, operand, 8) for operand in operands)
+        result = call_llvm(self.builder, f"llvm.{name}.v{first.type.count}i8", first.type, first, second)
+        return self.builder.bitcast(result, operands[0].type)
 
     def _exp2(self, x: Expr) -> Value:
         bits = max(self.floor, bits_for(x))

@@ -10,6 +10,11 @@ from inkblit.lanes import ops
 from inkblit.lanes.expr import Expr, Int, bounds, narrowed, walk
 from inkblit.lanes.integers import integers
 
+
+def _on_both_bytes(operation: Callable[[Int, Int], Int]) -> Callable[[Int, Int], Int]:
+    return lambda x, y: operation(x >> 8, y >> 8) << 8 | operation(x & 255, y & 255)
+
+
 _OPERATIONS: dict[str, Callable[..., Int]] = {
     "add": operator.add,
     "sub": operator.sub,
@@ -30,11 +35,15 @@ _OPERATIONS: dict[str, Callable[..., Int]] = {
     "exp2": lambda n: 1 << n,
     "add_bytes": lambda x, y: ops.minimum(x + y, 255),
     "sub_to_zero": lambda x, y: ops.maximum(x - y, 0),
-    # Only `rewrite` makes these. Each is one instruction on most CPUs.
+    # Only `rewrite` and `pairing` make these. Each is one instruction on most CPUs.
     "high": lambda x, y: x * y >> 16,
     "rounded_high": lambda x, y: x * y + 0x4000 >> 15,
     "average": lambda x, y: x + y + 1 >> 1,
     "weigh": lambda x, y, weight: x * (255 - weight) + y * weight,
+    "min_of_bytes": _on_both_bytes(ops.minimum),
+    "max_of_bytes": _on_both_bytes(ops.maximum),
+    "add_of_bytes": _on_both_bytes(lambda x, y: ops.minimum(x + y, 255)),
+    "sub_of_bytes": _on_both_bytes(lambda x, y: ops.maximum(x - y, 0)),
 }
 _FEW_INPUTS = 1 << 16
 _TRUE_BOUNDS: dict[str, tuple[int, int]] = {}

@@ -1,10 +1,10 @@
 """Read Python's lists of numbers, Rects, vectors and `(image, rect)` pairs, several times as fast as Python can.
 
-Objects are given by `id`, the arrays to be written too. `rows` is a tuple, which nothing can change meanwhile.
-An area of 0 is none.
+`rows` is a tuple, which nothing can change meanwhile, and `to` is an array. The helpers take objects by `id`.
 """
 
 import math
+from types import NoneType
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from inkblit.jit.objects import (
     Class,
     append,
     data_of,
+    id_of,
     item,
     length,
     list_item,
@@ -30,7 +31,7 @@ WHOLE_ROW = -1
 RECT = Class("rect")
 """pygame's, from when one of its Surfaces is first seen."""
 _is_rect = RECT.has
-is_tuple, _is_int, _is_float = (Class(kind.__name__, kind).has for kind in (tuple, int, float))
+is_tuple, _is_int, _is_float, _is_none = (Class(kind.__name__, kind).has for kind in (tuple, int, float, NoneType))
 
 
 @inlined
@@ -75,7 +76,9 @@ def read_point(point: int) -> tuple[float, float]:
 
 @inlined
 def read_area(area: int) -> tuple[bool, float, float, float, float]:
-    """Whether it is four whole numbers that make a rectangle, and those."""
+    """Whether it is four whole numbers that make a rectangle, and those. For no area, the first is NaN."""
+    if not area or _is_none(area):
+        return True, math.nan, 0.0, 0.0, 0.0
     if _is_rect(area):
         x, y, width, height = _rect(area)
     elif _length(area) == 4:
@@ -88,21 +91,19 @@ def read_area(area: int) -> tuple[bool, float, float, float, float]:
 
 @inlined
 def place_of(position: int, area: int) -> tuple[bool, float, float, float, float, float, float]:
-    """Whether a position and an area are plain, and then both. For no area, its first number is NaN."""
-    (x, y), plain, u, v, width, height = read_point(position), True, math.nan, 0.0, 0.0, 0.0
-    if area:
-        plain, u, v, width, height = read_area(area)
+    """Whether a position and an area are plain, and then both."""
+    (x, y), (plain, u, v, width, height) = read_point(position), read_area(area)
     return plain and math.isfinite(x) and math.isfinite(y), x, y, u, v, width, height
 
 
 @Entry
-def read_place(position: int, area: int) -> tuple[float, ...] | None:
-    place = place_of(position, area)
+def read_place(position: object, area: object) -> tuple[float, ...] | None:
+    place = place_of(id_of(position), id_of(area))
     return place[1:] if place[0] else None
 
 
 @Entry
-def read_points(rows: int, index: int, to: int) -> bool:
+def read_points(rows: object, index: int, to: object) -> bool:
     """Write two float64 for each row. Returns whether every one was a finite point."""
     points = view(data_of(to), np.float64)
     for row in range(tuple_size(rows)):
@@ -116,14 +117,12 @@ def read_points(rows: int, index: int, to: int) -> bool:
 
 
 @Entry
-def read_areas(rows: int, index: int, to: int, none: int) -> bool:
+def read_areas(rows: object, index: int, to: object) -> bool:
     """Write four float64 for each row, the first NaN where it has no area. Returns whether the rest were plain."""
     areas = view(data_of(to), np.float64)
     for row in range(tuple_size(rows)):
-        (area, reference), plain = _part(tuple_item(rows, row), index), True
-        x, y, width, height = math.nan, 0.0, 0.0, 0.0
-        if area and area != none:
-            plain, x, y, width, height = read_area(area)
+        area, reference = _part(tuple_item(rows, row), index)
+        plain, x, y, width, height = read_area(area)
         release(reference)
         if not plain:
             return False
@@ -132,7 +131,7 @@ def read_areas(rows: int, index: int, to: int, none: int) -> bool:
 
 
 @Entry
-def read_numbers(rows: int, width: int, to: int) -> tuple[float, float, bool]:
+def read_numbers(rows: object, width: int, to: object) -> tuple[float, float, bool]:
     """Write a float64 for each row, or `width` of them for each tuple. Returns the least, the greatest, and whether
     all are ints. The least is NaN unless all are plain ints and floats.
     """
@@ -153,7 +152,7 @@ def read_numbers(rows: int, width: int, to: int) -> tuple[float, float, bool]:
 
 
 @Entry
-def read_sources(rows: int, index: int, which: int, distinct: int) -> int:
+def read_sources(rows: object, index: int, which: object, distinct: object) -> int:
     """Append each new source to the list `distinct`, and write every row's index into that, as int64.
 
     Returns the length of the longest row, or -1 if one has no source or there is no memory.

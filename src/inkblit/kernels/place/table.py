@@ -115,9 +115,9 @@ def row_of(call: Call, i: int) -> tuple[int, Drawable, int, Box]:
 
 
 @Entry
-def place_sprites(call_id: int) -> int:
+def place_sprites(record: object) -> int:
     """Takes the bytes of a `Call`. Returns their work."""
-    call, work = read(Call, bytes_of(call_id)), 0
+    call, work = read(Call, bytes_of(record)), 0
     target, positions = read(Image, call.target), view(data_of(call.positions), np.float64)
     for i in range(call.length):
         sprite_at, drawable, inputs, area = row_of(call, i)

@@ -124,9 +124,9 @@ def turned(
 
 
 @Entry
-def turn_sprites(call_id: int, poses: int, pose_stride: int, turns: int, smooth: int) -> int:
+def turn_sprites(record: object, poses: int, pose_stride: int, turns: int, smooth: int) -> int:
     """As `place_sprites`."""
-    call, work = read(Call, bytes_of(call_id)), 0
+    call, work = read(Call, bytes_of(record)), 0
     target, positions = read(Image, call.target), view(data_of(call.positions), np.float64)
     for i in range(call.length):
         sprite_at, drawable, inputs, area = row_of(call, i)

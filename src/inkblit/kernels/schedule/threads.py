@@ -129,7 +129,9 @@ def _alone(holds_gil: bool, in_one_band: bool) -> int:
     return lasting(Schedule(run_jobs.address, draw_bands.address, holds_gil=holds_gil, in_one_band=in_one_band))
 
 
-def run(draw: Callable[..., T], given: tuple[int, ...], work: int, kind: Hashable, volatile: bool, in_order: bool) -> T:
+def run(
+    draw: Callable[..., T], given: tuple[object, ...], work: int, kind: Hashable, volatile: bool, in_order: bool
+) -> T:
     """Call `draw` with those `given`, and the address of whichever `Schedule` has been faster for this `kind` of job.
 
     Memory is `volatile` if another Python thread could free it. Sprites go `in_order` if they read the destination.
