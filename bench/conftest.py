@@ -9,7 +9,12 @@ from statistics import geometric_mean
 
 import pytest
 
+from bench import IS_HELD_TO_AVX2
 from bench.race import LIMIT, race
+from inkblit.jit.compiling import vector_bytes
+
+if IS_HELD_TO_AVX2 and vector_bytes() != 32:
+    raise pytest.UsageError("Numba was imported too early to be held to AVX2, as the peers are: run `python -m bench`")
 
 LINES = []
 

@@ -2,6 +2,7 @@
 
 import cmath
 import itertools
+import json
 import math
 from dataclasses import dataclass
 from functools import cache, partial
@@ -16,6 +17,7 @@ from bench.content import FULL_HD, VGA, ball, noise, scattered, screen, surface
 from bench.limits import plain_fill
 from bench.peers import pygame
 from bench.race import LIMIT, Heat, Peer
+from bench.test_processes import python
 
 IMAGES, TURNED = 28, 5000
 
@@ -68,6 +70,19 @@ def test_moving_objects(contest):
             yield Heat(f"{side} px at {size[0]}x{size[1]}", frame, rivals, drawn=ours)
 
     contest("2,000 moving objects from 28 images", heats(), 2, each=1, headline="2,000 pygame sprite objects")
+
+
+def test_a_whole_game(benchmark, report):
+    """It has half a dozen sprites, and copies its background in every frame."""
+    runs = [partial(python, "-m", "bench.aliens", **threads) for threads in ({"NUMBA_NUM_THREADS": "1"}, {})]
+    times = benchmark.pedantic(lambda: [json.loads(run().splitlines()[-1]) for run in runs], rounds=1)
+    alone, ratio = (theirs / ours for theirs, ours in times)
+    job, measured = (
+        "A whole frame of pygame's `aliens`, logic included",
+        f"one thread {alone:.2f}x, threads {ratio:.2f}x",
+    )
+    row = {"alone": alone, "ratio": ratio, "of_limit": None, "peers": ["pygame-ce"], "headline": job}
+    report(job, measured, "threads 1x", ratio >= 1, **row)
 
 
 def small_draw():

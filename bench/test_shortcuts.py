@@ -16,6 +16,15 @@ def small_blit():
     return partial(screen(VGA, "xrgb8888").blit, surface(ball((16, 16))), (33, 41))
 
 
+def few_pairs():
+    art = surface(ball((16, 16)))
+    return partial(screen(VGA, "xrgb8888").blits, [(art, (20 * n, 41)) for n in range(6)])
+
+
+def turned_spans():
+    return partial(screen(VGA, "xrgb8888").blit, surface(noise((200, 200))), (320, 240), angle=30, origin="center")
+
+
 def small_blend():
     dst = screen((16, 16), "argb8888").pixels
     return partial(ib.blend, dst, ball((16, 16)), out=dst)
@@ -77,6 +86,8 @@ def unhidden(make):
 
 JOBS = {
     small_blit: "The inline call for a small `blit`",
+    few_pairs: "The inline call for six pairs",
+    turned_spans: "The spans of a turned sprite",
     small_blend: "`blend` of small contiguous arrays",
     alpha_cases: "A kernel's cases for clear and solid pixels",
     copy_in_place: "Fetching a copy in place",

@@ -88,6 +88,15 @@ def test_eight_layers(contest, scene):
     contest(f"Eight layers at 1920x1080: {scene}", [heat], 3.5, alone=2, headline=headline)
 
 
+def test_frozen_layers(contest):
+    """`freeze` is to inkblit what RLE is to pygame-ce: made beforehand, and not timed."""
+    dst, batch, layers = screen(FULL_HD, "xrgb8888"), ib.Batch(), scenes.parallax()
+    for layer, position in layers:
+        batch.blit(layer.freeze(), position)
+    heat = Heat("parallax", partial(dst.draw, batch), peers.stack(dst, layers))
+    contest("Eight layers at 1920x1080: parallax, frozen", [heat], 3.5, alone=2)
+
+
 def scrolling_tiles(size, format):
     """The peers stand still, so they do not pay for scrolling, and a pre-rendered map stays in their caches."""
     dst, tiles = screen(size, "xrgb8888"), surface(sprites((128, 128), share=0.7), format)

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import inkblit as ib
+from inkblit.drawing import shortcuts
 from tests import reference
 from tests.posed_draws import check_posed_draw
 
@@ -128,6 +129,28 @@ def test_linear_shows_no_hidden_colour_and_has_smooth_edges(hidden_by):
 def test_linear_keeps_a_positions_fraction():
     dot = ib.Surface.new((1, 1), "argb8888", "white")
     assert (copied(dot, (10.25, 5), filter="linear")[5, 9:13] >> 24).tolist() == [0, 191, 64, 0]
+
+
+@pytest.mark.parametrize("filter", ["nearest", "linear"])
+@pytest.mark.parametrize("options", [{}, {"mode": "exact.copy"}, {"mask": np.ones((90, 300), bool)}], ids=len)
+def test_the_spans_of_rows_leave_no_pixel_out(filter, options, monkeypatch):
+    rng, count = np.random.default_rng(0), 40
+    art = ib.Surface(rng.integers(1 << 32, size=(23, 37), dtype=np.uint32) | 0x10000000)
+    for scales in ([1], [0.5, 1, 2, 3], [1e-6, 0.01, 1, 40, 1e6]):
+        poses = {
+            "positions": rng.uniform(-20, (320, 110), (count, 2)).round(rng.integers(3)),
+            "angle": rng.choice([0, 45, 90, 180, 0.01, 89.99, *rng.uniform(0, 360, 6)], count),
+            "scale_x": rng.choice(scales, count),
+            "scale_y": rng.choice(scales, count),
+            "area": np.hstack([np.zeros((count, 2), int), rng.choice([1, 2, 9, 37], (count, 2))]),
+        }
+        for i in range(count):
+            results = [ib.Surface.new((300, 90), "argb8888", "navy") for _ in range(2)]
+            for enabled, screen in zip((True, False), results, strict=True):
+                monkeypatch.setattr(shortcuts, "enabled", enabled)
+                pose = {name: column[i : i + 1] for name, column in poses.items()}
+                screen.blits(art, origin="center", filter=filter, **pose, **options)
+            assert np.array_equal(*(screen.pixels for screen in results)), pose
 
 
 def test_clipping_changes_no_pixel():

@@ -27,6 +27,19 @@ def test_pixel_art_takes_a_select_and_other_alphas_do_not(format, src_format):
     assert np.array_equal(result, reference.blend(dst, src, "exact.over", format, src_format))
 
 
+@pytest.mark.parametrize("width", [8, 16, 27, 70, 139])
+def test_one_soft_pixel_anywhere_in_pixel_art(width):
+    """Adding shows a pixel that is blended twice."""
+    rng = np.random.default_rng(width)
+    back = reference.noise(rng, (3, width + 1), "xrgb8888") & 0x3F3F3F3F
+    art = reference.noise(rng, (3, width), "argb8888") & 0x3F3F3F | rng.choice(np.uint32([0, 0xFF000000]), (3, width))
+    for place in np.ndindex(art.shape):
+        screen, src = ib.Surface(back.copy()[:, :width], "xrgb8888"), art.copy()
+        src[place] ^= 0x80000000
+        screen.blit(ib.Surface(src), mode="exact.add")
+        assert np.array_equal(screen.pixels, reference.blend(back[:, :width], src, "exact.add", "xrgb8888", "argb8888"))
+
+
 def test_one_bit_of_alpha_is_always_a_select():
     assert program_for("exact.over", "rgb565", "argb1555").cases[-1].result.op == "select"
 

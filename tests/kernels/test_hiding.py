@@ -49,6 +49,7 @@ def test_crowds(mode, format, src_format, threads, request):
         rng, batch = np.random.default_rng(seed), ib.Batch()
         size, count = tuple(rng.integers(40, 300, 2).tolist()), 700
         pictures = [blob(rng, tuple(rng.integers(24, 100, 2).tolist()), src_format) for _ in range(3)]
+        pictures[1] = ib.Surface(np.pad(pictures[1].pixels, ((0, 0), (0, 90))), src_format).freeze()
         batch.blit(blob(rng, (50, 50), "xrgb8888").convert(format), mode="directdraw.copy")
         batch.blits(
             [pictures[n] for n in rng.integers(3, size=count)],
@@ -79,7 +80,9 @@ def test_layers(mode, format, src_format):
         size, depth = (int(rng.integers(300, 500)), 400), np.zeros((400, 500), np.uint8)
         for _ in range(5):
             position, wider = (int(rng.choice([0, 0, -3, 1])), int(rng.integers(-30, 30))), int(rng.choice([0, 3]))
-            batch.blit(layer(rng, (size[0] + wider, 400), src_format), position, mode, flip_y=rng.random() < 0.3)
+            picture = layer(rng, (size[0] + wider, 400), src_format)
+            picture.pixels[130:270] *= seed % 2
+            batch.blit(picture.freeze() if seed % 3 else picture, position, mode, flip_y=rng.random() < 0.3)
             planes = {"priority_plane": depth[:, : size[0]], "priority": 0, "write_priority": True}
             batch.blit(blob(rng, (60, 90), "argb8888"), rng.integers(300, size=2), **planes)
         assert np.array_equal(*drawn_both_ways(rng, batch, size, format)), seed

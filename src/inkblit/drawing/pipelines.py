@@ -78,9 +78,12 @@ def pipeline_for(route: Route) -> int:
         return lasting(Pipeline(0, effort, painting(painter).address))
     program = kernel_for(shared(route.recipe), route.shortcuts).program
     if route.invisible == "key" or (route.invisible == "alpha" and program.skips_clear):
-        inner = pipeline_for(route._replace(invisible=""))
-        hideable = program.keeps_spare_bits and not route.marks
-        return lasting(Pipeline(0, 0, draw_runs.address, inner, hideable=hideable))
+        everywhere = route._replace(invisible="")
+        inner, runs = (
+            _stages(everywhere, program.skips_clear),
+            Pipeline(0, 0, draw_runs.address, pipeline_for(everywhere)),
+        )
+        return lasting(runs._replace(hideable=inner.hideable, hides=inner.hides, alpha=inner.alpha))
     return lasting(_stages(route, program.skips_clear))
 
 

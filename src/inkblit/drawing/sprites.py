@@ -21,7 +21,7 @@ WHOLE = (math.nan, 0.0, 0.0, 0.0)
 """The area that is all of a source."""
 
 
-@dataclass(slots=True)
+@dataclass
 class Sprites:
     """Each array has a row for each sprite. `areas` and `poses` may have one for all, and be absent."""
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from inkblit.kernels.fetch.edges import MAX_REPEATED_SIDE, Edge, Position
-from inkblit.kernels.fetch.filters import Filter
+from inkblit.kernels.fetch.filters import Filter, Texels
 from inkblit.kernels.fetch.stage import Point, Sample, Stage, Traits
 from inkblit.kernels.records import FAR, FRACTION_BITS, Image, Matrix
 from inkblit.lanes.expr import Int
@@ -50,9 +50,6 @@ class Affine(Stage):
 
         ahead = (matrix.uy * _ROWS_AHEAD >> FRACTION_BITS, matrix.vy * _ROWS_AHEAD >> FRACTION_BITS)
         ahead = ahead if point.lanes > 1 else (0, 0)
-
-        def texel(u: Int, v: Int) -> Sample:
-            return self.inner.sample(view.inner, point.at(u, v)._replace(ahead=ahead))
-
+        texels = Texels(self.inner, view.inner, lambda u, v: point.at(u, v)._replace(ahead=ahead))
         size = source.width, source.height
-        return self.filter.sample(texel, transformed(matrix, point, self.edge, size), self.edge, size)
+        return self.filter.sample(texels, transformed(matrix, point, self.edge, size), self.edge, size)

@@ -15,6 +15,16 @@ class Position(NamedTuple):
     """In 256ths, rounded down."""
 
 
+class Neighbours(NamedTuple):
+    """Two places that are safe to read."""
+
+    places: tuple[Int, Int]
+    shares: tuple[Int, Int]
+    """In 256ths."""
+    step: Int | None = None
+    """From the first to the second, if that is the same for every lane."""
+
+
 class Edge(enum.Enum):
     """What lies beyond an image."""
 
@@ -36,15 +46,14 @@ class Edge(enum.Enum):
         safe = minimum(unsigned, maximum(side - 1, 0))
         return safe, safe == unsigned
 
-    def neighbours(self, position: Position, side: Int) -> list[tuple[Int, Int]]:
-        """Two places that are safe to read, and the share of each in 256ths."""
+    def neighbours(self, position: Position, side: Int) -> Neighbours:
         place, near, far = position.whole, 256 - position.fraction, position.fraction
         if self is not Edge.CLEAR:
-            return [(self.fold(place, side)[0], near), (self.fold(place + 1, side)[0], far)]
+            return Neighbours((self.fold(place, side)[0], self.fold(place + 1, side)[0]), (near, far))
         # At an edge the pair moves inside as one, so that all lanes' second pixels are one step on.
         step = clamp(side - 1, 0, 1)
         first = maximum(minimum(place, side - 1 - step), 0)
         moved = first - place
         own = where(moved == 0, near, where(moved == 1, far, 0))
         other = where(moved == 0, far, where(moved == -1, near, 0)) & -step
-        return [(first, own), (first + step, within(other, 0, 256))]
+        return Neighbours((first, first + step), (own, within(other, 0, 256)), step)

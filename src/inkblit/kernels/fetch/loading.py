@@ -7,7 +7,18 @@ from inkblit.formula.recipe import is_in_key
 from inkblit.kernels.fetch.stage import Point, Sample, Stage, Traits
 from inkblit.kernels.records import IMAGE_BYTES, MAX_COLORS, Image
 from inkblit.lanes.expr import Int, bounds
-from inkblit.lanes.loads import SMALL_TABLE, either, fields, is_uniform, load, load_run, look_up, strided, times
+from inkblit.lanes.loads import (
+    SMALL_TABLE,
+    either,
+    fields,
+    is_uniform,
+    load,
+    load_pair,
+    load_run,
+    look_up,
+    strided,
+    times,
+)
 from inkblit.lanes.records import Address
 from inkblit.ops import minimum, where
 
@@ -25,14 +36,28 @@ class Words(Stage):
         return traits._replace(effort=4, columns=64) if self.step is None else traits
 
     def sample(self, image: Int, point: Point) -> Sample:
-        memory = fields(Image, image)
-        row = memory.address + strided(point.v, memory.pitch) + point.down(memory.pitch)
         if self.step and point.lanes > 1:
             lowest = point.u - where(point.mirrored, point.lanes - 1, 0)
-            return Sample(load_run(row + lowest * self.step, self.size, self.step, point.mirrored))
+            return Sample(load_run(self._row(image, point) + lowest * self.step, self.size, self.step, point.mirrored))
+        address, ahead = self._places(image, point)
+        return Sample(load(address, self.size, ahead=ahead))
+
+    def pair(self, image: Int, point: Point, step: Int) -> tuple[Sample, Sample]:
+        if not self.size == self.step == 4:
+            return super().pair(image, point, step)
+        left, right = load_pair(*self._places(image, point), 4 * step)
+        return Sample(left), Sample(right)
+
+    def _row(self, image: Int, point: Point) -> Int:
+        memory = fields(Image, image)
+        return memory.address + strided(point.v, memory.pitch) + point.down(memory.pitch)
+
+    def _places(self, image: Int, point: Point) -> tuple[Int, Int]:
+        """Each lane's address, and how far on from it a later row will read."""
+        memory = fields(Image, image)
         step = memory.step if self.step is None else self.step
         ahead = times(point.ahead[0], step) + times(point.ahead[1], memory.pitch)
-        return Sample(load(row + strided(point.u, step) + times(point.across, step), self.size, ahead=ahead))
+        return self._row(image, point) + strided(point.u, step) + times(point.across, step), ahead
 
 
 @dataclass(frozen=True)
@@ -91,6 +116,12 @@ class Keyed(Stage):
         return self.inner.traits._replace(holes=True, keyed=True)
 
     def sample(self, image: Int, point: Point) -> Sample:
-        found = self.inner.sample(image, point)
+        return self._with_holes(self.inner.sample(image, point), point)
+
+    def pair(self, image: Int, point: Point, step: Int) -> tuple[Sample, Sample]:
+        left, right = self.inner.pair(image, point, step)
+        return self._with_holes(left, point), self._with_holes(right, point)
+
+    def _with_holes(self, found: Sample, point: Point) -> Sample:
         keyed = is_in_key(found.word & self.color_mask, point.inputs.key_low, point.inputs.key_high)
-        return found._replace(drawn=found.drawn & (keyed == 0))
+        return found._replace(drawn=found.drawn & (keyed == 0), zero_at_holes=False)

@@ -47,7 +47,8 @@ def _step(sample: Sample, size: int, holes: bool) -> Step:
         return [Store(place_in(_TO, _PITCH, size, x), size, word), *[covering] * holes]
 
     drawn = sample.drawn
-    return Step(stores(where(drawn, sample.word, 0), where(drawn, 1 + sample.lift, 0)), sample.inside, stores(0, 0))
+    word = sample.word if sample.zero_at_holes else where(drawn, sample.word, 0)
+    return Step(stores(word, where(drawn, 1 + sample.lift, 0)), sample.inside, stores(0, 0))
 
 
 def _span() -> tuple[Int, Int]:

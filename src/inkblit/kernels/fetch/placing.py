@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from inkblit.kernels.fetch.affine import transformed
 from inkblit.kernels.fetch.edges import Edge
-from inkblit.kernels.fetch.filters import Filter
+from inkblit.kernels.fetch.filters import Filter, Texels
 from inkblit.kernels.fetch.stage import Point, Sample, Stage, Traits
 from inkblit.kernels.records import AREA_BYTES, MAX_SIDE, Area, Matrix, Sprite
 from inkblit.lanes.expr import Int
@@ -46,10 +46,7 @@ class Turned(Stage):
     def sample(self, image: Int, point: Point) -> Sample:
         sprite = fields(Sprite, image)
         area, matrix = fields(Area, sprite.turn), fields(Matrix, sprite.turn + AREA_BYTES)
-
-        def texel(u: Int, v: Int) -> Sample:
-            return self.inner.sample(sprite.source, point.at(area.u + u, area.v + v))
-
+        texels = Texels(self.inner, sprite.source, lambda u, v: point.at(area.u + u, area.v + v))
         from_corner = point._replace(u=point.u - sprite.left, v=point.v - sprite.top)
-        found = self.filter.sample(texel, transformed(matrix, from_corner), Edge.CLEAR, (area.width, area.height))
+        found = self.filter.sample(texels, transformed(matrix, from_corner), Edge.CLEAR, (area.width, area.height))
         return found._replace(inside=1)  # few vectors of a span are outside

@@ -72,9 +72,11 @@ class Sample(NamedTuple):
     """What to add to the draw's priority."""
     usual: tuple[tuple[Int, int], ...] = ()
     """Truths about a whole strip, each with the value that it nearly always has. That case gets a loop of its own."""
+    zero_at_holes: bool = False
+    """Whether `word` is known to be 0 there."""
 
     def only_where(self, inside: Int) -> "Sample":
-        return self._replace(drawn=self.drawn & inside, inside=self.inside & inside)
+        return self._replace(drawn=self.drawn & inside, inside=self.inside & inside, zero_at_holes=False)
 
 
 class Traits(NamedTuple):
@@ -116,3 +118,7 @@ class Stage(ABC):
     @abstractmethod
     def sample(self, image: Int, point: Point) -> Sample:
         """The pixels at `point`, in the `Image` at the address `image`."""
+
+    def pair(self, image: Int, point: Point, step: Int) -> tuple[Sample, Sample]:
+        """Those, and the ones `step` to their right, which is 0 or 1 and the same for every lane."""
+        return self.sample(image, point), self.sample(image, point._replace(u=point.u + step))

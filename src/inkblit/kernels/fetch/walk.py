@@ -19,7 +19,8 @@ from inkblit.kernels.fetch.stage import LANES, Sample
 from inkblit.kernels.records import MAX_SIDE
 from inkblit.lanes.emit import Value
 from inkblit.lanes.expr import Expr, Int, bounds, variable, walk
-from inkblit.lanes.loads import Reader, is_uniform
+from inkblit.lanes.loads import is_uniform
+from inkblit.lanes.reader import Reader
 from inkblit.lanes.records import Address
 from inkblit.lanes.vectors import opaque
 
@@ -85,7 +86,9 @@ class Walk:
 
     def _in_vectors(self, builder: ir.IRBuilder, arguments: dict[str, Value]) -> None:
         values = [*self.step.values, *(self.usual.values if self.usual else ()), *self.sample.strip]
-        gathers = any(x.op in ("load", "permuted", "either", "look_up") and not x.uniform for x in walk(*values))
+        gathers = any(
+            x.op in ("load", "pair", "permuted", "either", "look_up") and not x.uniform for x in walk(*values)
+        )
         reader = Reader(builder, arguments, LANES, 32 if gathers else 8 * self.step.stores[0].size, vector_bytes())
         reader.prepare(values)
         with _loop(builder, arguments["top"], arguments["bottom"]) as y:

@@ -11,7 +11,7 @@ from inkblit.jit.primitives import I64
 from inkblit.kernels.compose.operands import Operand, operand
 from inkblit.lanes.emit import Value
 from inkblit.lanes.expr import Expr, Int, bounds, variable
-from inkblit.lanes.loads import Reader
+from inkblit.lanes.reader import Reader
 from inkblit.lanes.records import size_of
 
 MAX_SIDE = 1 << 16
