@@ -125,10 +125,11 @@ class Tilemap(View):
 
     @scroll.setter
     def scroll(self, scroll: PointLike | ArrayLike) -> None:
-        match scroll:
-            case (int(x), int(y)) if abs(x) | abs(y) < 1 << 62:  # the usual case, every frame
-                self._scroll[0], self._scroll[1] = x, y
-                return
+        x, y = scroll if type(scroll) is tuple and len(scroll) == 2 else (None, None)
+        if type(x) is int and type(y) is int and abs(x) | abs(y) < 1 << 62:  # the usual case, every frame
+            self._scroll[0].fill(x)
+            self._scroll[1].fill(y)
+            return
         values = np.asarray(scroll)
         if values.dtype.kind not in "iuf" or values.shape not in ((2,), self.scroll.shape):
             raise ValueError(

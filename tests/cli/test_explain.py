@@ -19,7 +19,10 @@ def explain(arguments):
 
 
 def test_the_text_runs_as_python_and_is_what_the_manual_shows():
-    text, words = explain(ADD).stdout, {"dst": 0x8421, "src": 0x9A5F}
+    def add_of_bytes(x, y):
+        return min((x >> 8) + (y >> 8), 255) << 8 | min((x & 255) + (y & 255), 255)
+
+    text, words = explain(ADD).stdout, {"dst": 0x8421, "src": 0x9A5F, "add_of_bytes": add_of_bytes}
     exec(text, words)
     assert words["dst"] == ib.blend(np.uint16(0x8421), 0x9A5F, "directdraw.additive")
     assert "one 16-bit lane a pixel" in text

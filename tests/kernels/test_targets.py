@@ -80,9 +80,9 @@ def test_kernels_are_vector_code_on_x86_and_aarch64(tmp_path):
             library = kernel_for(recipe).routine.load().library
             module = binding.parse_assembly(library.get_llvm_str())
             module.triple, module.data_layout = arm.triple, str(arm.target_data)
-            print(library.get_asm_str(), "=====", arm.emit_assembly(module), "=====")
+            print(library.get_asm_str(), "\\f", arm.emit_assembly(module), "\\f")
     """
-    listings = run_python(program, tmp_path, NUMBA_CACHE_DIR=tmp_path, **CPUS["generic"]).split("=====")[:-1]
+    listings = run_python(program, tmp_path, NUMBA_CACHE_DIR=tmp_path, **CPUS["generic"]).split("\f")[:-1]
     assert len(listings) == 2 * len(HARD_CASES)
     for x86, arm in zip(listings[::2], listings[1::2], strict=True):
         assert re.search(r"\b(pmullw|pmuludq|pmaddwd|paddusb)\b", x86)

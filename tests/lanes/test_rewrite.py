@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+import inkblit as ib
 from inkblit import ops
 from inkblit.engines import find_mode
 from inkblit.engines.rounding import nearest
@@ -100,6 +101,20 @@ def test_a_byte_times_16_bits_is_rounded_exactly():
     traced = rewrite._twice_by_255(BYTES["a"], variable("x", 0, 255 * 255))
     for a in range(256):
         assert np.array_equal(replay(traced, {"x": x, "a": a}), (a * x + 32512) // 65025)
+
+
+@pytest.mark.parametrize("format", ["rgb565", "bgr555"])
+@pytest.mark.parametrize("mode", ["exact.over", "exact.multiply", "exact.add"])
+def test_exact_modes_on_16_bit_screens_stay_in_16_bits(mode, format):
+    recipe = settle(find_mode(mode), NAMED[format], NAMED["argb8888"], {})[0]
+    assert Program(recipe).cases[-1].lane_bits == 16
+    level, color, alpha = (axis.ravel() for axis in np.indices((64, 256, 256), np.uint32))
+    dst, src = (
+        (level << 11 | level << 5 | level & 31 if format == "rgb565" else (level & 31) * 0x421).astype(np.uint16),
+        color * 0x010101 | alpha << 24,
+    )
+    result = ib.blend(dst, src, mode, format=format, src_format="argb8888")
+    assert np.array_equal(result, recipe.reference(dst, src, ()))
 
 
 ON_FIELDS = {

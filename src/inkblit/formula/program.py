@@ -10,6 +10,7 @@ from inkblit.formula.bytewise import by_bytes, byte_order, is_bytewise
 from inkblit.formula.recipe import Recipe, Words
 from inkblit.lanes.expr import Expr, Int, same, variable, walk
 from inkblit.lanes.pairing import paired
+from inkblit.lanes.rewrite import in_16_bits
 from inkblit.lanes.widths import lane_bits
 from inkblit.ops import where
 from inkblit.pixel import RED
@@ -51,6 +52,7 @@ def inputs(recipe: Recipe) -> dict[str, Int]:
 
 def _case(recipe: Recipe, words: Words, known_alpha: Mapping[str, int], bytewise: bool) -> Case:
     result = by_bytes(recipe, words, known_alpha) if bytewise else paired(recipe.by_planes(words, known_alpha))
+    result = in_16_bits(result) if recipe.format.bits == 16 else result
     in_bytes = byte_order(recipe.format) and byte_order(recipe.src_format)
     narrowest = 32 if in_bytes else 8 if recipe.format is INDICES else 16
     return Case(known_alpha, recipe.guard(words, result), min(max(lane_bits(result), narrowest), 32))

@@ -1,7 +1,7 @@
 """Cheaper ways to the same bits, for formulas on bytes. Each rule keeps the arithmetic within 16-bit lanes."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 import numpy as np
@@ -10,6 +10,7 @@ from inkblit.lanes.expr import Expr, Int, bounds, fits, narrowed, node, same
 from inkblit.lanes.ops import lookup, where
 from inkblit.lanes.replay import rewritten, true_bounds
 from inkblit.lanes.sums import Sum, as_lerp
+from inkblit.lanes.widths import lane_bits
 
 
 def _high(x: Int, y: Int) -> Int:
@@ -99,11 +100,16 @@ def _round_triple_product(x: Expr) -> Int | None:
 
 
 def _round_scaled_byte(x: Expr) -> Int | None:
-    """A byte times a product of two more, rounded once: divide by 255 twice."""
-    match x.op, x.args:
-        case "div", (Expr(op="add", args=(Expr(op="mul", args=(byte, scale)), int(32512))), int(65025)):
-            if fits(byte, 8) and fits(scale, 16) and bounds(scale)[1] <= 255 * 255:
-                return _twice_by_255(byte, scale)
+    """A byte times 16 bits, and any multiples of 255, over `255 * 255` and rounded once: divide by 255 twice."""
+    if x.op != "div" or not isinstance(whole := x.args[1], int) or whole <= 255 or 65025 % whole or not fits(x, 8):
+        return None
+    total = Sum(x.args[0])
+    terms = [(value, factor * (65025 // whole)) for value, factor in total.terms]
+    more = [value * (factor // 255) for value, factor in terms if factor % 255 == 0]
+    match [(value, factor) for value, factor in terms if factor % 255]:
+        case [(Expr(op="mul", args=(byte, scale)), factor)] if total.constant == whole // 2:
+            if fits(byte, 8) and all(fits(each, 16) for each in (scale * factor, *more)):
+                return _twice_by_255(byte, scale * factor, sum(more))
     return None
 
 
@@ -196,9 +202,17 @@ RULES: tuple[Callable[[Expr], Int | None], ...] = (
 )
 
 
-def cheapened(root: Int) -> Int:
+def in_16_bits(word: Int) -> Int:
+    """For a formula on fields, which none of the other rules suit. It is rewritten only if that doubles its lanes."""
+    if lane_bits(word) <= 16:
+        return word
+    narrower = cheapened(word, (_round_scaled_byte,))
+    return narrower if lane_bits(narrower) <= 16 else word
+
+
+def cheapened(root: Int, rules: Sequence[Callable[[Expr], Int | None]] = RULES) -> Int:
     def first_that_applies(x: Expr) -> Int:
-        for rule in RULES:
+        for rule in rules:
             if (new := rule(x)) is not None:
                 return narrowed(new, x.lo, x.hi)
         return x
