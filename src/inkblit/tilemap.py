@@ -125,7 +125,7 @@ class Tilemap(View):
 
     @scroll.setter
     def scroll(self, scroll: PointLike | ArrayLike) -> None:
-        x, y = scroll if type(scroll) is tuple and len(scroll) == 2 else (None, None)
+        x, y = scroll if isinstance(scroll, tuple) and len(scroll) == 2 else (None, None)
         if type(x) is int and type(y) is int and abs(x) | abs(y) < 1 << 62:  # the usual case, every frame
             self._scroll[0].fill(x)
             self._scroll[1].fill(y)

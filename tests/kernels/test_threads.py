@@ -214,5 +214,18 @@ def test_losing_threads_cost_little(losing):
     assert share_of_one_thread_time(losing) < 1.07
 
 
+def test_threads_that_lose_do_not_look_good_by_slowing_the_next_run():
+    """As on cores that share no cache."""
+    ledger, times, was_together = Ledger(), [], False
+    for _ in range(2000):
+        if together := ledger.wants_threads(1000, asleep=False):
+            ledger.ran_together(1000, seconds := 70e-6 if len(times) < 500 else 130e-6)
+        else:
+            ledger.ran_alone(1000, seconds := 200e-6 if was_together else 100e-6)
+        was_together = together
+        times.append(seconds)
+    assert sum(times[1000:]) < 1000 * 106e-6
+
+
 def test_threads_come_back_when_the_machine_is_free_again():
     assert share_of_one_thread_time(lambda frame: 4e-3 if frame < 500 else 250e-6, frames=5000) < 0.62

@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Hashable, Sequence
+from time import perf_counter
 
 import numpy as np
 
@@ -42,6 +43,7 @@ class Plan:
         self._planes: BoundPlanes | None = None
         self._hiding: Packed | None = None
         self._pace: Hashable = None
+        self._placing = 0.0
         self._work, self._overlaps, self._volatile, first = 0, False, target.volatile, 0
         for call in calls:
             if call.pictures:
@@ -70,11 +72,13 @@ class Plan:
         )
         self._kept += each, inputs
         self._pace = self._pace or (each[0].pace, call.poses is None, count.bit_length())
+        start = perf_counter()
         if call.poses is None:
             self._work += place_sprites.call(record)
         else:
             self._kept.append(turns := np.empty(count * TURN_BYTES, np.uint8))
             self._work += turn_sprites.call(record, *_column(call.poses), address(turns), each[0].filter == "linear")
+        self._placing += perf_counter() - start
 
     def _rasters_of(self, call: Sprites) -> list[Raster]:
         rasters, known, target = [], self._rasters, self.target
@@ -148,7 +152,9 @@ class Plan:
             self._planes.refresh()
         checked, hiding = self._checked.buffer_info()[0], self._hiding.at if self._hiding else 0
         arguments = self._target_at, checked, self._table_at, self._count, self._work, hiding
-        (status,) = threads.run(draw_table.call, arguments, self._work, self._pace, self._volatile, self._overlaps)
+        spent, self._placing = self._placing, 0.0
+        kind = self._pace, spent > 0
+        (status,) = threads.run(draw_table.call, arguments, self._work, kind, self._volatile, self._overlaps, spent)
         check_memory(status)
         return bool(status != DECLINED)
 

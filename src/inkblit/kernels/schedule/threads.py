@@ -29,7 +29,8 @@ _IDLE_GAP = 1e-3
 _WORTH_TRYING = {False: 12e-6, True: 300e-6}
 """The one-thread seconds from which threads might pay, by whether the pool is asleep."""
 _STAKE, _MAX_CREDIT, _MAX_DEBT, _ALLOWANCE = 500e-6, 10e-3, 50e-3, 0.03
-_RECHECK_EVERY = 64
+_RECHECKS, _RECHECK_EVERY = 3, 128
+"""That many runs in a row are on one thread, as the first is slowed by fetching what the others had in their caches."""
 
 
 class Ledger:
@@ -47,8 +48,8 @@ class Ledger:
         """The first loss is forgiven, as it may be one hiccup. It grows while tries keep failing."""
 
     def wants_threads(self, work: int, asleep: bool) -> bool:
+        recheck = self.runs % _RECHECK_EVERY < _RECHECKS
         self.runs += 1
-        recheck = self.runs <= 2 or self.runs % _RECHECK_EVERY == 0
         return self.trying and not recheck and self.pace * work >= _WORTH_TRYING[asleep]
 
     def ran_alone(self, work: int, seconds: float) -> None:
@@ -130,11 +131,18 @@ def _alone(holds_gil: bool, in_one_band: bool) -> int:
 
 
 def run(
-    draw: Callable[..., T], given: tuple[object, ...], work: int, kind: Hashable, volatile: bool, in_order: bool
+    draw: Callable[..., T],
+    given: tuple[object, ...],
+    work: int,
+    kind: Hashable,
+    volatile: bool,
+    in_order: bool,
+    spent: float = 0,
 ) -> T:
     """Call `draw` with those `given`, and the address of whichever `Schedule` has been faster for this `kind` of job.
 
     Memory is `volatile` if another Python thread could free it. Sprites go `in_order` if they read the destination.
+    The seconds `spent` on writing their table count too, as that is slower if other threads read the last one.
     """
     # Numba lets go of the GIL around a parallel loop, so then there can be none.
     holds_gil = work < SMALL_WORK or (volatile and other_threads_exist.call())
@@ -152,11 +160,11 @@ def run(
             if not (pool.is_workqueue and other_threads_exist.call()):
                 result = draw(*given, together)
                 pool.last_used = perf_counter()
-                ledger.ran_together(work, pool.last_used - start)
+                ledger.ran_together(work, spent + pool.last_used - start)
                 return result
         finally:
             lock.release()
     result = draw(*given, alone)
     pool.last_used = perf_counter()
-    ledger.ran_alone(work, pool.last_used - start)
+    ledger.ran_alone(work, spent + pool.last_used - start)
     return result
