@@ -19,6 +19,7 @@ def test_a_priority_plane_sliced_for_each_sprite(benchmark, report):
         screen.draw(batch)
 
     draw(2)  # which compiles
-    few, many = benchmark.pedantic(lambda: [burst(partial(draw, count)) for count in (100, 1000)], rounds=1)
+    calls = [partial(draw, count) for count in (100, 1000)]
+    few, many = benchmark.pedantic(lambda: np.median([[burst(call) for call in calls] for _ in range(5)], 0), rounds=1)
     job = "A Batch that slices its priority plane for each sprite"
     report(job, f"1,000 sprites take {many / few:.1f} times as long as 100", "under 15 times", many < 15 * few)

@@ -14,7 +14,7 @@ from inkblit.jit.compiling import Routine, named, vector_bytes
 from inkblit.jit.inlining import inlined
 from inkblit.jit.memory import copy_bytes, load_at, read, stacked
 from inkblit.jit.primitives import I32, I64, Primitive, call_apart, pack, primitive
-from inkblit.kernels.blend.step import RUN, Step
+from inkblit.kernels.blend.loops import RUN, Loops
 from inkblit.kernels.blend.streams import number_offsets, streams
 from inkblit.kernels.records import PIECE_BYTES, ROWS_BYTES, SPAN_BYTES, Piece, Span
 from inkblit.lanes.emit import Value
@@ -47,10 +47,10 @@ def _lanes(program: Program) -> int:
 
 
 def _stepping(program: Program, cases: list[Case], write: Callable[..., Value], returns: Any = types.void) -> Primitive:
-    """One of `Step`'s methods, as a primitive that takes `Rows` and `Numbers` first."""
+    """One of the `Loops`, as a primitive that takes `Rows` and `Numbers` first."""
 
     def step(builder: ir.IRBuilder, rows: list[Value], numbers: list[Value], *where: Value) -> Value:
-        return write(Step(builder, program.recipe, cases, _lanes(program), rows, numbers), *where)
+        return write(Loops(builder, program.recipe, cases, _lanes(program), rows, numbers), *where)
 
     return primitive(returns)(step)
 
@@ -61,7 +61,7 @@ def _stepping_apart(program: Program, cases: list[Case], write: Callable[..., No
     def step(builder: ir.IRBuilder, rows: list[Value], numbers: list[Value], *where: Value) -> None:
         def inside(builder: ir.IRBuilder, *values: Value) -> None:
             given = values[: len(rows)], values[len(rows) : -len(where)]
-            write(Step(builder, program.recipe, cases, _lanes(program), *given), *values[-len(where) :])
+            write(Loops(builder, program.recipe, cases, _lanes(program), *given), *values[-len(where) :])
 
         call_apart(builder, write.__name__, inside, *rows, *numbers, *where)
 
@@ -78,15 +78,15 @@ def row_loop(program: Program) -> Callable[[Piece, Rows], None]:
     load_numbers = _loader(list(number_offsets(program.recipe).values()), I32)
 
     # On pixel art and text, a test of each vector's alpha is a coin toss that costs more than a cheap blend.
-    # So cheap blends test runs of them. Outside those, they take a source for pixel art until it proves not to be.
+    # So cheap blends test runs of them. Outside those, they test only for "clear or solid", while that mostly holds.
     untested = [case for case in program.cases if not {"src", "cover"} & case.known_alpha.keys()]
     is_cheap, has_tests = untested[0].cost < _CHEAP, len(untested) < len(program.cases)
     stark = [case for case in program.cases if is_cheap and case.known_alpha == {"src": CLEAR_OR_SOLID}]
-    blend_runs = _stepping_apart(program, program.cases, Step.runs) if is_cheap else _NEVER
-    blend_stark = _stepping(program, stark, Step.stark_rows, types.UniTuple(types.int64, 2))
-    blend_rows = _stepping(program, untested if is_cheap else program.cases, Step.rows)
-    blend_parts = _stepping_apart(program, untested, Step.parts)
-    is_packed = _stepping(program, [], Step.is_packed, types.boolean)
+    blend_runs = _stepping_apart(program, program.cases, Loops.runs) if is_cheap else _NEVER
+    blend_stark = _stepping(program, stark and stark + untested, Loops.rows_while_stark, types.int64)
+    blend_rows = _stepping(program, untested if is_cheap else program.cases, Loops.rows)
+    blend_parts = _stepping_apart(program, untested, Loops.parts)
+    is_packed = _stepping(program, [], Loops.is_packed, types.boolean)
 
     @inlined
     @named(f"rows_{code_name(program)}")
@@ -106,9 +106,9 @@ def row_loop(program: Program) -> Callable[[Piece, Rows], None]:
             if in_runs:
                 blend_runs(rows, numbers, in_runs, top, bottom, piece.prefetches)
             if width - in_runs >= lanes:
-                done, y = blend_stark(rows, numbers, spans, span_step, top, bottom)
+                y = blend_stark(rows, numbers, spans, span_step, top, bottom, 2 * width)
                 if y < bottom:
-                    blend_rows(rows, numbers, spans, span_step, y, bottom, done)
+                    blend_rows(rows, numbers, spans, span_step, y, bottom)
             elif width > in_runs:
                 blend_parts(rows, numbers, in_runs, width, top, bottom)
             top = bottom

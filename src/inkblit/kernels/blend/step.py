@@ -2,27 +2,19 @@
 
 import functools
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 
 from llvmlite import ir
 
 from inkblit.formula.program import CLEAR_OR_SOLID, SOLID, Case
 from inkblit.formula.recipe import Recipe
 from inkblit.jit.compiling import vector_bytes
-from inkblit.jit.memory import load_record
-from inkblit.jit.primitives import I1, I32, I64, counting, on_stack, pack, repeat
+from inkblit.jit.primitives import I1, I32, I64, on_stack, repeat
 from inkblit.kernels.blend.streams import number_offsets, streams
 from inkblit.kernels.blend.words import load_words, store_words
-from inkblit.kernels.records import Span
 from inkblit.lanes.emit import Emitter
-from inkblit.lanes.vectors import Value, ask_for_line, shuffle, size_of
+from inkblit.lanes.vectors import Value, shuffle, size_of
 
 Words = dict[str, Value]
-_HERE = I64(0)
-RUN = 4
-"""Vectors that are tested together."""
-_AHEAD = 2048
-"""In pixels."""
 
 
 class Step:
@@ -40,86 +32,19 @@ class Step:
         self.constants = {slot: builder.trunc(number, I32) for slot, number in given}
         self.constants["src"] = ir.VectorType(ir.IntType(recipe.src_format.bits), count)(None)  # unless it is read
 
-    def runs(self, width: Value, top: Value, bottom: Value, prefetches: Value) -> None:
-        """Whole runs from the start of each row."""
-        builder, run = self.builder, RUN * self.count
-        with counting(builder, top, bottom, 1) as y, counting(builder, I64(0), width, run) as x:
-            with builder.if_then(builder.icmp_signed("!=", prefetches, I64(0))):
-                for name, size in self.sizes.items():
-                    for offset in range(_AHEAD * size, (_AHEAD + run) * size, 64):
-                        ask_for_line(builder, builder.add(self._address(name, x, y), I64(offset)))
-            self._whole(x, y, vectors=RUN)
+    def on_case(self, case: Case) -> None:
+        """Writes whatever else is to happen where a case is taken."""
 
-    def _whole(self, x: Value, y: Value, *, vectors: int) -> None:
+    def whole(self, x: Value, y: Value, *, vectors: int) -> None:
         """Several vectors, which all take the same case."""
         builder = self.builder
         starts = [builder.add(x, I64(i * self.count)) for i in range(vectors)]
-        for case in self._choose([self._load(start, y, self.count) for start in starts]):
+        for case in self._choose([self.load(start, y, self.count) for start in starts]):
             with repeat(builder, vectors) as loop:
                 start = builder.add(x, builder.mul(loop.index, I64(self.count)))
-                self._store(start, y, self._result(case, self._load(start, y, self.count)))
+                self.store(start, y, self._result(case, self.load(start, y, self.count)))
 
-    def rows(self, spans: Value, span_step: Value, top: Value, bottom: Value, done: Value) -> None:
-        """A `Span` of each row, but for the columns that are `done` in the first.
-
-        A row's last vector may overlap the one before, so it is computed first and stored last.
-        """
-        with self._each_row(spans, span_step, top, bottom, done) as (_, start, last):
-            result = self._blended(self._load(last, _HERE, self.count))
-            with counting(self.builder, start, last, self.count) as x:
-                self._whole(x, _HERE, vectors=1)
-            self._store(last, _HERE, result)
-
-    def stark_rows(self, spans: Value, span_step: Value, top: Value, bottom: Value) -> Value:
-        """As `rows`, for as long as its one case fits, if it has one. Returns the columns done, and in which row."""
-        if not self.cases:
-            return pack(self.builder, [I64(0), top])
-        builder, (case,), stopped = self.builder, self.cases, self.builder.append_basic_block("stopped")
-        stop = on_stack(builder, ir.ArrayType(I64, 2))
-
-        def blended(x: Value, done: Value) -> Value:
-            words = self._load(x, _HERE, self.count)
-            with builder.if_then(builder.not_(self._fits(case, [words])), likely=False):
-                builder.store(pack(builder, [done, y]), stop)
-                builder.branch(stopped)
-            return self._result(case, words)
-
-        with self._each_row(spans, span_step, top, bottom, I64(0)) as (y, start, last):
-            result = blended(last, I64(0))
-            with counting(builder, start, last, self.count) as x:
-                self._store(x, _HERE, blended(x, builder.sub(x, start)))
-            self._store(last, _HERE, result)
-        builder.store(pack(builder, [I64(0), bottom]), stop)
-        builder.branch(stopped)
-        builder.position_at_end(stopped)
-        return builder.load(stop)
-
-    @contextmanager
-    def _each_row(self, spans: Value, step: Value, top: Value, bottom: Value, done: Value) -> Iterator[list[Value]]:
-        """Opens a loop in which the row is `_HERE`. Gives its number, and where its first and last vectors start."""
-        builder, streams = self.builder, self.streams | {"span": (spans, step)}
-        skipped, cursors = on_stack(builder, I64), {name: on_stack(builder, I64) for name in streams}
-        builder.store(done, skipped)
-        for name, (first, pitch) in streams.items():
-            builder.store(builder.add(first, builder.mul(top, pitch)), cursors[name])
-        with counting(builder, top, bottom, 1) as y:
-            self.streams = {name: (builder.load(cursors[name]), pitch) for name, (_, pitch) in streams.items()}
-            start, end = load_record(builder, Span, self.streams["span"][0])
-            yield [y, builder.add(start, builder.load(skipped)), builder.sub(end, I64(self.count))]
-            builder.store(I64(0), skipped)
-            for name, (first, pitch) in self.streams.items():
-                builder.store(builder.add(first, pitch), cursors[name])
-
-    def parts(self, start: Value, end: Value, top: Value, bottom: Value) -> None:
-        """Less than a vector of each row."""
-        builder, length = self.builder, self.builder.sub(end, start)
-        # The first and last pixels of a power of two would be the same ones, so take the next row's.
-        in_pairs = builder.zext(builder.icmp_signed("==", builder.ctpop(length), I64(1)), I64)
-        with counting(builder, top, bottom, builder.add(in_pairs, I64(1))) as y:
-            below = builder.add(y, in_pairs)
-            self._part(start, y, builder.select(builder.icmp_signed("<", below, bottom), below, y), length)
-
-    def _part(self, x: Value, y: Value, last_y: Value, length: Value) -> None:
+    def part(self, x: Value, y: Value, last_y: Value, length: Value) -> None:
         """Less than a vector: the first `k` pixels, a power of two, and the last `k` of the row `last_y`.
 
         They may overlap, which is harmless because both are loaded before either is stored.
@@ -128,21 +53,14 @@ class Step:
         slots = {name: on_stack(builder, ir.VectorType(kind, self.count)) for name, kind in self.kinds.items()}
         end = builder.add(x, length)
         for k in self._powers_of_two(length):
-            first, last = self._load(x, y, k), self._load(builder.sub(end, I64(k)), last_y, k)
+            first, last = self.load(x, y, k), self.load(builder.sub(end, I64(k)), last_y, k)
             for name, slot in slots.items():
                 builder.store(shuffle(builder, first[name], last[name], [i % (2 * k) for i in range(self.count)]), slot)
-        result = self._blended({name: builder.load(slot) for name, slot in slots.items()})
+        result = self.blended({name: builder.load(slot) for name, slot in slots.items()})
         for k in self._powers_of_two(length):
             for start, row, lane in ((x, y, 0), (builder.sub(end, I64(k)), last_y, k)):
                 half = shuffle(builder, result, result, list(range(lane, lane + k)))
-                self._store(start, row, half)
-
-    def is_packed(self, width: Value) -> Value:
-        """Whether, in every stream, each row starts where the one before ends."""
-        builder = self.builder
-        row_bytes = {name: builder.mul(width, I64(size)) for name, size in self.sizes.items()}
-        tests = [builder.icmp_signed("==", self.streams[name][1], length) for name, length in row_bytes.items()]
-        return functools.reduce(builder.and_, tests)
+                self.store(start, row, half)
 
     def _powers_of_two(self, length: Value) -> Iterator[int]:
         """Opens a branch for each largest power of two that `length` may hold."""
@@ -155,7 +73,7 @@ class Step:
         builder.branch(done)
         builder.position_at_end(done)
 
-    def _blended(self, words: Words) -> Value:
+    def blended(self, words: Words) -> Value:
         result = on_stack(self.builder, words["dst"].type)
         self.builder.store(words["dst"], result)
         for case in self._choose([words]):
@@ -175,6 +93,7 @@ class Step:
                 builder.branch(mixed)
                 builder.position_at_end(mixed)
             with builder.if_then(self._fits(case, vectors)):
+                self.on_case(case)
                 if not case.gives("dst"):
                     yield case
                 builder.branch(done)
@@ -198,17 +117,17 @@ class Step:
         emitter = Emitter(self.builder, self.constants | words, self.count, case.lane_bits, vector_bytes())
         return emitter.value(case.result, self.kinds["dst"].width)
 
-    def _address(self, name: str, x: Value, y: Value) -> Value:
+    def address(self, name: str, x: Value, y: Value) -> Value:
         builder, (first, pitch) = self.builder, self.streams[name]
         return builder.add(builder.add(first, builder.mul(y, pitch)), builder.mul(x, I64(self.sizes[name])))
 
-    def _load(self, x: Value, y: Value, count: int) -> Words:
+    def load(self, x: Value, y: Value, count: int) -> Words:
         return {
-            name: load_words(self.builder, self._address(name, x, y), size, count) for name, size in self.sizes.items()
+            name: load_words(self.builder, self.address(name, x, y), size, count) for name, size in self.sizes.items()
         }
 
-    def _store(self, x: Value, y: Value, words: Value) -> None:
-        store_words(self.builder, self._address("dst", x, y), self.sizes["dst"], words)
+    def store(self, x: Value, y: Value, words: Value) -> None:
+        store_words(self.builder, self.address("dst", x, y), self.sizes["dst"], words)
 
 
 def _is_zero(builder: ir.IRBuilder, vector: Value) -> Value:

@@ -1,0 +1,103 @@
+"""The loops of `Step`s over some rows: in runs, a vector at a time, or less than one."""
+
+import functools
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from inkblit.formula.program import Case
+from inkblit.jit.memory import load_record
+from inkblit.jit.primitives import I64, counting, on_stack
+from inkblit.kernels.blend.step import Step
+from inkblit.kernels.records import Span
+from inkblit.lanes.vectors import Value, ask_for_line
+
+_HERE = I64(0)
+RUN = 4
+"""Vectors that are tested together."""
+_MISS = 3
+"""A test of each vector's alpha pays while at most one in this many fails it."""
+_AHEAD = 2048
+"""In pixels."""
+
+
+class Loops(Step):
+    _credit: Value = None
+    """In `rows_while_stark`, a place that gains every pixel, and pays for each that misses the first case."""
+
+    def runs(self, width: Value, top: Value, bottom: Value, prefetches: Value) -> None:
+        """Whole runs from the start of each row."""
+        builder, run = self.builder, RUN * self.count
+        with counting(builder, top, bottom, 1) as y, counting(builder, I64(0), width, run) as x:
+            with builder.if_then(builder.icmp_signed("!=", prefetches, I64(0))):
+                for name, size in self.sizes.items():
+                    for offset in range(_AHEAD * size, (_AHEAD + run) * size, 64):
+                        ask_for_line(builder, builder.add(self.address(name, x, y), I64(offset)))
+            self.whole(x, y, vectors=RUN)
+
+    def rows(self, spans: Value, span_step: Value, top: Value, bottom: Value) -> None:
+        """A `Span` of each row."""
+        with self._each_row(spans, span_step, top, bottom) as (_, start, end):
+            self._row(start, end)
+
+    def rows_while_stark(self, spans: Value, span_step: Value, top: Value, bottom: Value, grace: Value) -> Value:
+        """As `rows`, for as long as most vectors take the first case, if there is one. Returns the next row.
+
+        It starts as if `grace` pixels had.
+        """
+        if not self.cases:
+            return top
+        builder, stopped = self.builder, self.builder.append_basic_block("stopped")
+        stop, self._credit = on_stack(builder, I64), on_stack(builder, I64)
+        builder.store(bottom, stop)
+        builder.store(grace, self._credit)
+        with self._each_row(spans, span_step, top, bottom) as (y, start, end):
+            credit = builder.load(self._credit)
+            with builder.if_then(builder.icmp_signed("<", credit, I64(0)), likely=False):
+                builder.store(y, stop)
+                builder.branch(stopped)
+            builder.store(builder.add(credit, builder.sub(end, start)), self._credit)
+            self._row(start, end)
+        builder.branch(stopped)
+        builder.position_at_end(stopped)
+        return builder.load(stop)
+
+    def on_case(self, case: Case) -> None:
+        if self._credit is not None and case is not self.cases[0]:
+            self.builder.store(self.builder.sub(self.builder.load(self._credit), I64(_MISS * self.count)), self._credit)
+
+    def _row(self, start: Value, end: Value) -> None:
+        """The last vector may overlap the one before, so it is computed first and stored last."""
+        last = self.builder.sub(end, I64(self.count))
+        result = self.blended(self.load(last, _HERE, self.count))
+        with counting(self.builder, start, last, self.count) as x:
+            self.whole(x, _HERE, vectors=1)
+        self.store(last, _HERE, result)
+
+    @contextmanager
+    def _each_row(self, spans: Value, step: Value, top: Value, bottom: Value) -> Iterator[list[Value]]:
+        """Opens a loop in which the row is `_HERE`. Gives its number, and its span."""
+        builder, streams = self.builder, self.streams | {"span": (spans, step)}
+        cursors = {name: on_stack(builder, I64) for name in streams}
+        for name, (first, pitch) in streams.items():
+            builder.store(builder.add(first, builder.mul(top, pitch)), cursors[name])
+        with counting(builder, top, bottom, 1) as y:
+            self.streams = {name: (builder.load(cursors[name]), pitch) for name, (_, pitch) in streams.items()}
+            yield [y, *load_record(builder, Span, self.streams["span"][0])]
+            for name, (first, pitch) in self.streams.items():
+                builder.store(builder.add(first, pitch), cursors[name])
+
+    def parts(self, start: Value, end: Value, top: Value, bottom: Value) -> None:
+        """Less than a vector of each row."""
+        builder, length = self.builder, self.builder.sub(end, start)
+        # The first and last pixels of a power of two would be the same ones, so take the next row's.
+        in_pairs = builder.zext(builder.icmp_signed("==", builder.ctpop(length), I64(1)), I64)
+        with counting(builder, top, bottom, builder.add(in_pairs, I64(1))) as y:
+            below = builder.add(y, in_pairs)
+            self.part(start, y, builder.select(builder.icmp_signed("<", below, bottom), below, y), length)
+
+    def is_packed(self, width: Value) -> Value:
+        """Whether, in every stream, each row starts where the one before ends."""
+        builder = self.builder
+        row_bytes = {name: builder.mul(width, I64(size)) for name, size in self.sizes.items()}
+        tests = [builder.icmp_signed("==", self.streams[name][1], length) for name, length in row_bytes.items()]
+        return functools.reduce(builder.and_, tests)
