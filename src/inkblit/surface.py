@@ -194,8 +194,11 @@ class Surface(Source):
         is an error that names it, before anything is drawn.
         """
         given: Any = options if flip_x is False and flip_y is False else with_flips(options, flip_x, flip_y)
-        if not (type(src) is list and positions is None and area is None and not given and blit_few(self, src, mode)):
-            draw_in_parts(self, many_sprites(src, positions, mode, area, given))
+        if type(src) is list and positions is None and area is None and not given:
+            src = tuple(src)
+            if blit_few(self, src, mode):
+                return
+        draw_in_parts(self, many_sprites(src, positions, mode, area, given))
 
     def draw(self, batch: Batch) -> None:
         """Draw all that is in `batch`, in one pass over this surface."""

@@ -8,14 +8,14 @@ import pygame
 import pytest
 
 import inkblit as ib
-from inkblit.kernels.entries import FEW, draw_few
+from inkblit.kernels.entries import DONE, FEW, draw_few
 from tests import reference
 from tests.test_games import image, same, screens
 
 
 @pytest.fixture
 def drawn_inline(monkeypatch):
-    """Whether each short list was."""
+    """The status of each short list."""
     answers, entry = [], draw_few.loaded()
     monkeypatch.setattr(draw_few, "call", lambda *given: answers.append(entry(*given)) or answers[-1])
     return answers
@@ -38,7 +38,7 @@ def test_a_short_list_follows_its_images_and_its_screen(count, drawn_inline):
             ours.blits(pairs, mode="pygame.blit")
             theirs.blits(pairs)
             assert same(ours, theirs)
-    assert drawn_inline.count(True) >= len(changes) if count <= FEW else not drawn_inline
+    assert drawn_inline.count(DONE) >= len(changes) if count <= FEW else not drawn_inline
 
 
 def test_a_short_list_follows_modes_screens_and_palettes():
@@ -71,6 +71,11 @@ def test_a_bad_row_in_a_short_list_draws_nothing(bad):
     with pytest.raises((TypeError, ValueError), match="row 1"):
         screen.blits([(dot, (0, 0)), row])
     assert not screen.pixels.any()
+
+
+def test_an_empty_list_still_needs_a_real_mode():
+    with pytest.raises(ValueError, match="unknown mode"):
+        ib.Surface.new((4, 4)).blits([], mode="nonsense")
 
 
 def test_each_colour_keeps_its_own_numbers():

@@ -15,7 +15,7 @@ from inkblit.drawing.raster import Raster
 from inkblit.drawing.settings import MIRRORED, OVERLAPS, TURNED, Settings, settings_for
 from inkblit.drawing.source import FOLLOWED, Source, source_of
 from inkblit.drawing.sprites import Sprites
-from inkblit.kernels.entries import DECLINED, NO_MEMORY, draw_table
+from inkblit.kernels.entries import DONE, NO_MEMORY, draw_table
 from inkblit.kernels.place.table import Call, Drawable, place_sprites
 from inkblit.kernels.place.turning import turn_sprites
 from inkblit.kernels.records import SPRITE_BYTES, TURN_BYTES, Sprite
@@ -155,8 +155,7 @@ class Plan:
         spent, self._placing = self._placing, 0.0
         kind = self._pace, spent > 0
         (status,) = threads.run(draw_table.call, arguments, self._work, kind, self._volatile, self._overlaps, spent)
-        check_memory(status)
-        return bool(status != DECLINED)
+        return is_drawn(status)
 
     @property
     def first_rect(self) -> Rect:
@@ -169,14 +168,16 @@ def _column(values: Pixels | None) -> tuple[int, int]:
     return (0, 0) if values is None else (address(values), values.strides[0] * (len(values) > 1))
 
 
-def check_memory(status: int) -> None:
+def is_drawn(status: int) -> bool:
     if status == NO_MEMORY:
         raise MemoryError("no memory to copy a source that overlaps its destination")
+    return status >= DONE
 
 
 def draw_calls(target: Source, calls: Sequence[Sprites]) -> Plan:
-    is_checked_later = target._last.stays_writable and len(calls) == 1 and not calls[0].options.planes
-    plan = Plan(target._last if is_checked_later else target._target(), calls, ask_pygame=False)
+    # The draw asks pygame in less time than Python can, but planes have to be checked against the size first.
+    can_wait = target._last.stays_writable and not any(call.options.planes for call in calls)
+    plan = Plan(target._last if can_wait else target._target(), calls, ask_pygame=False)
     while not plan.draw():
         plan = Plan(target._target(), calls, ask_pygame=True)
     return plan

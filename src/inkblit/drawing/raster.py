@@ -4,6 +4,7 @@ import copy
 import functools
 import itertools
 import operator
+from collections.abc import Hashable
 from typing import Any, Literal, Self
 
 from inkblit.drawing import shortcuts
@@ -24,6 +25,11 @@ from inkblit.support.lazy import cached_property
 Key = tuple[int, int]
 Defaults = tuple[tuple[str, int], ...]
 """Options that a draw takes from its source: a pygame Surface's `key` and `opacity`."""
+
+LastBlit = tuple[int, object, bytes, Hashable, object]
+"""Of a source's last draw without options: the target's serial, the mode, the bytes of its `Blit`, its pace, and what
+that points to. A named tuple would be slower to take apart.
+"""
 
 MAX_GATHER = 1 << 31
 """Bytes that a source may span if its pixels are read one by one."""
@@ -65,7 +71,7 @@ class Raster:
     stays_writable = False
     """Whether nobody else has its array, and so could make that read-only."""
     last_planes: tuple[object, Packed, object] | None = None
-    """What `binding.inputs_with_planes` last gave for a draw on it, after what that depends on."""
+    """Of the last draw on it with planes: a key for those and the settings, its `Inputs`, and what they point to."""
 
     def __init__(
         self,
@@ -88,8 +94,7 @@ class Raster:
         self.kind, self.image, self.width, self.height = kind, image, image.width, image.height
         self._details, self._record = details, Packed(image, *details)
         self.at, self.serial, self.last_target = self._record.at, next(_serials), (-1, False)
-        self.last_blit: tuple[int, Any, object, Any] = -1, None, None, None
-        """Of its last draw without options: the target's serial, the mode, the bytes of a `Blit`, and `Settings`."""
+        self.last_blit: LastBlit = -1, None, b"", None, None
 
     def with_palette(self, palette: Pixels) -> Self:
         recolored = copy.copy(self)

@@ -183,7 +183,7 @@ def source_key(source: Kind, key: Any) -> Key:
 
 @functools.lru_cache(maxsize=2048, typed=True)
 def remembered(mode: Mode | str, target: Kind, source: Kind, use_shortcuts: bool, /, **options: Any) -> Settings:
-    """There are too many colours to remember, so all share one `Settings` for the rest."""
+    """A game has more colours than are remembered, so a new one checks nothing again but itself."""
     colors = _colors(find_mode(mode), options) if not target.is_indexed else {}
     if not colors:
         return Settings(mode, target, source, use_shortcuts, **options)

@@ -1,7 +1,8 @@
 """One sprite or a few: by an inline call where that can draw them, and else by the general route."""
 
 from array import array
-from collections.abc import Mapping
+from collections.abc import Callable, Hashable, Mapping
+from functools import partial
 from typing import Any
 
 from inkblit.drawing import shortcuts
@@ -10,10 +11,10 @@ from inkblit.drawing.buffers import Pixels
 from inkblit.drawing.columns import SINGLE_TYPES, split
 from inkblit.drawing.filling import fill_of
 from inkblit.drawing.geometry import Rect
-from inkblit.drawing.plan import check_memory, draw_calls
+from inkblit.drawing.plan import draw_calls, is_drawn
 from inkblit.drawing.poses import POSE_OPTIONS, take_pose
-from inkblit.drawing.raster import Raster
-from inkblit.drawing.settings import TURNED, remembered, settings_for
+from inkblit.drawing.raster import LastBlit, Raster
+from inkblit.drawing.settings import TURNED, remembered
 from inkblit.drawing.source import FOLLOWED, Source, source_of
 from inkblit.drawing.sprites import one_sprite
 from inkblit.engines import find_mode
@@ -39,68 +40,69 @@ def blit(onto: Source, picture: Any, position: Any, mode: Mode | str, area: Any,
     target = onto._last
     if shortcuts.enabled and (target.stays_writable or target.pixels.flags.writeable):
         source = (FOLLOWED.get(id(picture)) or (picture if isinstance(picture, Source) else source_of(picture)))._last
-        serial, last_mode, record, settings = source.last_blit
-        if options or serial != target.serial or last_mode is not mode:
-            drawn = _draw_inline(onto, target, source, position, mode, area, options)
-        elif (drawn := draw_one.call(record, position, area, 0))[0] == LARGE:
-            volatile = target.volatile | source.volatile
-            drawn = threads.run(draw_one.call, (record, position, area), drawn[1], settings.pace, volatile, False)
+        draw = draw_one.call
+        if options:
+            draw, record, pace, _kept = _prepared(onto, target, source, mode, options)
+        else:
+            serial, last_mode, record, pace, _kept = source.last_blit
+            if serial != target.serial or last_mode is not mode:
+                _, _, record, pace, _kept = _remember(onto, target, source, mode)
+        drawn: Rect = draw(record, position, area, 0)
         if drawn[0] >= 0:
             return drawn
-        check_memory(drawn[0])
+        if drawn[0] == LARGE:
+            volatile = target.volatile or source.volatile
+            drawn = threads.run(draw, (record, position, area), drawn[1], pace, volatile, source.reads(target))
+        if is_drawn(drawn[0]):
+            return drawn
     return draw_calls(onto, [one_sprite(picture, position, mode, area, options)]).first_rect
 
 
-def _draw_inline(
-    onto: Source, target: Raster, source: Raster, position: Any, mode: Mode | str, area: Any, options: dict[str, Any]
-) -> Rect:
-    """As `draw_one`."""
-    singles, planes, pose = (options, None, None) if not options or are_plain(options) else _sorted(mode, options)
-    try:
-        settings = remembered(mode, target.kind, source.kind, True, **singles)
-    except TypeError:
-        find_mode(mode)  # pygame's blit has a Rect here, and "unhashable" would not say what is wrong
-        raise
-    overlaps, draw, inputs, pace = source.reads(target), draw_one.call, settings.inputs, settings.pace
-    pipeline = settings.pipelines[settings.flips | overlaps] or settings.pipeline(settings.flips | overlaps)
-    if planes:
-        inputs, _kept = inputs_with_planes(planes, settings, onto._target(), source)
-    given: tuple[object, ...] = _pack_blit(target.as_target.at, source.at, pipeline, inputs.at), position, area
-    if pose:
-        source.check_gather()
-        turning, draw, pace = settings.pipeline(TURNED | overlaps), draw_one_turned.call, ~pace
-        given = pose.buffer_info()[0], settings.filter == "linear", turning, *given
-    elif not (options or overlaps):
-        source.last_blit = target.serial, mode, given[0], settings
-    drawn: Rect = draw(*given, 0)
-    if drawn[0] == LARGE:
-        drawn = threads.run(draw, given, drawn[1], pace, target.volatile | source.volatile, overlaps)
-    return drawn
-
-
-def blit_few(onto: Source, pairs: list[Any], mode: Mode | str) -> bool:
+def blit_few(onto: Source, rows: tuple[Any, ...], mode: Mode | str) -> bool:
     """Returns whether it drew them. It draws only small, plain `(image, position)` pairs, all or none."""
-    target = onto._last
-    if len(pairs) > FEW or not (shortcuts.enabled and (target.stays_writable or target.pixels.flags.writeable)):
-        return False
-    rows, records = tuple(pairs[:FEW]), []
+    target, records = onto._last, []
     kept: list[object] = []  # what the records point to, which another thread might let go of
+    if not (0 < len(rows) <= FEW and shortcuts.enabled and (target.stays_writable or target.pixels.flags.writeable)):
+        return False
     for row in rows:
         picture = row[0] if type(row) is tuple and row else None
         followed = FOLLOWED.get(id(picture)) or picture
         if not isinstance(followed, Source):  # the general route follows it, or says what is wrong
             return False
         source = followed._last
-        last = source.last_blit
-        if last[0] != target.serial or last[1] is not mode:
-            if source.reads(target):
-                return False
-            settings = settings_for(find_mode(mode), target.kind, source.kind, {})
-            record = _pack_blit(target.as_target.at, source.at, settings.pipeline(0), settings.inputs.at)
-            last = source.last_blit = target.serial, mode, record, settings
-        records.append(last[2])
-        kept += source, last
-    return bool(draw_few.call(target.as_target.at, rows, records))
+        serial, last_mode, record, _, pointed_to = source.last_blit
+        if serial != target.serial or last_mode is not mode:
+            _, _, record, _, pointed_to = _remember(onto, target, source, mode)
+        records.append(record)
+        kept += source, pointed_to
+    return is_drawn(draw_few.call(target.as_target.at, rows, records))
+
+
+def _remember(onto: Source, target: Raster, source: Raster, mode: Mode | str) -> LastBlit:
+    _, record, pace, kept = _prepared(onto, target, source, mode, {})
+    source.last_blit = last = target.serial, mode, record, pace, kept
+    return last
+
+
+def _prepared(
+    onto: Source, target: Raster, source: Raster, mode: Mode | str, options: dict[str, Any]
+) -> tuple[Callable[..., Rect], bytes, Hashable, object]:
+    """A call like `draw_one`, the bytes of its `Blit`, its pace, and what must live until it is done."""
+    singles, planes, pose = (options, None, None) if not options or are_plain(options) else _sorted(mode, options)
+    try:
+        settings = remembered(mode, target.kind, source.kind, True, **singles)
+    except TypeError:
+        find_mode(mode)  # pygame's blit has a Rect here, and "unhashable" would not say what is wrong
+        raise
+    overlaps = source.reads(target)
+    pipeline = settings.pipelines[settings.flips | overlaps] or settings.pipeline(settings.flips | overlaps)
+    inputs, bound = inputs_with_planes(planes, settings, onto._target(), source) if planes else (settings.inputs, None)
+    record = _pack_blit(target.as_target.at, source.at, pipeline, inputs.at)
+    if not pose:
+        return draw_one.call, record, settings.pace, (settings, inputs, bound)
+    source.check_gather()
+    turning = pose.buffer_info()[0], settings.filter == "linear", settings.pipeline(TURNED | overlaps)
+    return partial(draw_one_turned.call, *turning), record, (settings.pace, TURNED), (settings, inputs, bound, pose)
 
 
 def _sorted(mode: Mode | str, given: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Pixels], "array[float] | None"]:

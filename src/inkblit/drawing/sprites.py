@@ -61,7 +61,7 @@ def many_sprites(src: Any, positions: Any, mode: Mode | str, area: Any, options:
     if positions is not None and isinstance(positions, str | Mode):
         raise TypeError(f"positions must be N rows of 2 numbers, not {positions!r}: give a mode as mode=")
     pictures, which, areas = [src], None, None
-    if type(src) is not list and (isinstance(src, Source | np.ndarray) or is_pygame(src) or not is_many(src)):
+    if type(src) not in (list, tuple) and (isinstance(src, Source | np.ndarray) or is_pygame(src) or not is_many(src)):
         source_of(src)
         points = _points(positions)
     elif positions is not None:

@@ -36,12 +36,12 @@ def _extreme(beats: Callable[[Any, Any], bool]) -> Any:
     return intrinsic(define)
 
 
-_DIRECT = {"min": _extreme(operator.lt), "max": _extreme(operator.gt), "int": types.int64}
+_DIRECT = (min, _extreme(operator.lt)), (max, _extreme(operator.gt)), (int, types.int64)
 
 
 @compiler_machinery.register_pass(mutates_CFG=False, analysis_only=False)
 class _DirectBuiltins(compiler_machinery.FunctionPass):  # type: ignore[misc]
-    """Numba would compile a function for each of these, for every mix of types."""
+    """Numba would compile a function for each of these, for every mix of types. `int` becomes int64."""
 
     _name = "inkblit_direct_builtins"
 
@@ -51,8 +51,8 @@ class _DirectBuiltins(compiler_machinery.FunctionPass):  # type: ignore[misc]
     def run_pass(self, state: Any) -> bool:
         for block in state.func_ir.blocks.values():
             for assignment in block.find_insts(ir.Assign):
-                if isinstance(name := assignment.value, ir.Global) and name.name in _DIRECT:
-                    name.value = _DIRECT[name.name]
+                if isinstance(name := assignment.value, ir.Global):
+                    name.value = next((ours for builtin, ours in _DIRECT if builtin is name.value), name.value)
         return True
 
 

@@ -112,29 +112,27 @@ def draw_one_turned(
 
 
 @Entry
-def draw_few(target: int, pairs: object, records: object) -> bool:
-    """Returns whether it drew a tuple of up to `FEW` plain pairs. If not, it drew none.
-
-    `records` is a list with the bytes of each one's `Blit`.
-    """
+def draw_few(target: int, pairs: object, records: object) -> int:
+    """Returns a status. `pairs` is a tuple of up to `FEW`, and `records` a list of the bytes of each one's `Blit`."""
     sprites, end, work, checked = scratch(_FEW_BYTES), tuple_size(pairs) * SPRITE_BYTES, 0, 0
     for i in range(tuple_size(pairs)):
         pair = tuple_item(pairs, i)
         x, y = read_point(tuple_item(pair, 1)) if is_tuple(pair) and tuple_size(pair) == 2 else (math.nan, 0.0)
         if not (math.isfinite(x) and math.isfinite(y)):
-            return False
+            return DECLINED
         sprite = _placed(read(Blit, bytes_of(list_item(records, i))), x, y, (0, 0, FAR, FAR))
         write(sprites + i * SPRITE_BYTES, sprite)
         work += work_of(sprite)
     if work >= SMALL_WORK or not _passes(read(Image, target).target_checks):
-        return False
+        return DECLINED
     for sprite_at in range(sprites, sprites + end, SPRITE_BYTES):
         source = read(Sprite, sprite_at).source
         if source != checked and not _passes(read(Image, source).source_checks):
-            return False
+            return DECLINED
         checked = source
     for sprite_at in range(sprites, sprites + end, SPRITE_BYTES):
         sprite = read(Sprite, sprite_at)
-        if sprite.left < sprite.right:
-            draw_box(sprite.pipeline, target, sprite_at, (sprite.left, sprite.top, sprite.right, sprite.bottom))
-    return True
+        box = sprite.left, sprite.top, sprite.right, sprite.bottom
+        if sprite.left < sprite.right and draw_box(sprite.pipeline, target, sprite_at, box):
+            return NO_MEMORY
+    return DONE
