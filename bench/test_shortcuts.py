@@ -30,6 +30,10 @@ def small_blend():
     return partial(ib.blend, dst, ball((16, 16)), out=dst)
 
 
+def large_blend():
+    return partial(ib.blend, screen(VGA, "xrgb8888").pixels, CONTENT["noise"](VGA), format="xrgb8888")
+
+
 def alpha_cases():
     return partial(screen(FULL_HD, "xrgb8888").blit, surface(CONTENT["pixel art"](FULL_HD)), mode="exact.over")
 
@@ -89,6 +93,7 @@ JOBS = {
     few_pairs: "The inline call for six pairs",
     turned_spans: "The spans of a turned sprite",
     small_blend: "`blend` of small contiguous arrays",
+    large_blend: "`blend` of a frame into a new array",
     alpha_cases: "A kernel's cases for clear and solid pixels",
     copy_in_place: "Fetching a copy in place",
     transposer: "The transposer",

@@ -24,4 +24,5 @@ def check_scene(seed, mode="kirikiri.alpha", repeats=1):
         in_parts.blits(ib.Surface(src), [stripe[:2] for stripe in stripes], mode, area=stripes)
         assert np.array_equal(whole.pixels, expected)
         assert np.array_equal(in_parts.pixels, expected)
+        assert np.array_equal(ib.blend(dst, src, mode, format="xrgb8888"), expected)
     return int(expected.sum())

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import inkblit as ib
-from tests import reference
+from tests import reference, scenes
 
 
 def pair(shape, seed=0):
@@ -25,6 +25,20 @@ def test_any_shape(shape):
     assert (result.shape, result.dtype) == (shape, np.uint32)
     assert np.array_equal(result, over(*pair(shape)))
     assert np.array_equal(dst, pair(shape)[0])
+
+
+@pytest.mark.parametrize("length", [4097, 100_000, 131_072, 1_500_001])
+@pytest.mark.parametrize("format", ["argb8888", "rgb565"])
+@pytest.mark.parametrize("in_place", [False, True])
+def test_threads_share_a_long_row(monkeypatch, length, format, in_place):
+    scenes.insist_on_threads(monkeypatch.setattr)
+    rng = np.random.default_rng(length)
+    dst, memory, src = (reference.noise(rng, length + 2, each) for each in (format, format, "argb8888"))
+    expected = (dst if in_place else memory).copy()
+    expected[1:-1] = reference.blend(dst, src, "exact.over", format, "argb8888")[1:-1]
+    inner = dst[1:-1]
+    ib.blend(inner, src[1:-1], out=inner if in_place else memory[1:-1])
+    assert np.array_equal(dst if in_place else memory, expected)
 
 
 VIEWS = [

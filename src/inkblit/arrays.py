@@ -20,15 +20,18 @@ from inkblit.drawing.source import Source
 from inkblit.engines import conversion, find_mode
 from inkblit.formats import ARGB8888, Format, find_format
 from inkblit.formula.recipe import settle
-from inkblit.kernels.blend.contiguous import blend_contiguous
 from inkblit.kernels.blend.rows import kernel_for
 from inkblit.kernels.fetch.loading import Words
+from inkblit.kernels.schedule import threads
+from inkblit.kernels.schedule.contiguous import Row, blend_bands, blend_large, blend_small
 from inkblit.kernels.schedule.jobs import SMALL_WORK
+from inkblit.lanes.records import packer
 from inkblit.mode import Mode
 from inkblit.options import whole_number
 
 _ROW = 4096
 """Long runs of pixels are folded into rows of this many, so that threads can share them."""
+_pack_row = packer(Row).pack
 
 
 def blend(
@@ -47,7 +50,7 @@ def blend(
     reads none. uint32 means `argb8888` and uint16 `rgb565` (`bgr555` for consoles) unless `format` says.
     """
     given: dict[str, Any] = options  # type: ignore[assignment]
-    if shortcuts.enabled and (quick := _blend_small(dst, src, mode, format, src_format, out, given)) is not None:
+    if shortcuts.enabled and (quick := _blend_contiguous(dst, src, mode, format, src_format, out, given)) is not None:
         return quick
     mode = find_mode(mode)
     dst = packed_array("dst", np.asarray(dst) if isinstance(dst, np.generic) else dst)
@@ -75,19 +78,24 @@ def blend(
     return result if out is None else out
 
 
-def _blend_small(
+def _blend_contiguous(
     dst: Any, src: Any, mode: Any, format: Any, src_format: Any, out: Any, options: dict[str, Any]
 ) -> Pixels | None:
-    """A shortcut for small contiguous arrays. It gives `None` for all else."""
-    plain = type(dst) is type(src) is np.ndarray and dst.shape == src.shape and 0 < dst.size < SMALL_WORK
+    """A shortcut, which gives `None` for all else."""
+    plain = type(dst) is type(src) is np.ndarray and dst.shape == src.shape and dst.size > 0
     if not (plain and dst.flags.c_contiguous and src.flags.c_contiguous and (not options or are_plain(options))):
         return None
     if out is None:
         out = np.empty_like(dst)
     elif not _can_take(out, dst, src):
         return None
-    kernel, settings = _small_kernel(mode, dst.dtype, src.dtype, format, src_format, **options)
-    blend_contiguous.call(kernel, settings.inputs.at, dst.size, address(out), address(dst), dst.itemsize, address(src))
+    kernel, settings = _kernel(mode, dst.dtype, src.dtype, format, src_format, **options)
+    size, places = dst.size, (address(out), address(dst), dst.itemsize, address(src), src.itemsize)
+    row = _pack_row(kernel, settings.inputs.at, size, *places)
+    if size < SMALL_WORK:
+        blend_small.call(row)
+    else:
+        threads.run(blend_large.call, (row, blend_bands.address), size, (kernel, out is dst), False, False)
     result: Pixels = out
     return result
 
@@ -109,7 +117,7 @@ def _settings(mode: Any, dtype: Any, src_dtype: Any, format: Any, src_format: An
 
 
 @functools.lru_cache(maxsize=1024, typed=True)
-def _small_kernel(*arguments: Any, **options: Any) -> tuple[int, Settings]:
+def _kernel(*arguments: Any, **options: Any) -> tuple[int, Settings]:
     settings = _settings(*arguments, **options)
     return kernel_for(shared(settings.recipe), True).routine.address, settings
 

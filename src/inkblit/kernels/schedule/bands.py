@@ -40,15 +40,21 @@ def draw_in_parallel(draw_bands: int, job: int, threads: int) -> None:
         call(draw_bands, job, np.int64(thread), threads)
 
 
+@inlined
+def band_in_turn(turn: int, bands: int, thread: int, threads: int) -> int:
+    """A thread starts on its own share, which its cache holds from last time. It then helps a slower one, from
+    the far end of that one's share.
+    """
+    start, end = thread * bands // threads, (thread + 1) * bands // threads
+    return start + turn if start + turn < end else (end - 1 - turn + bands) % bands
+
+
 @Routine
 def draw_bands(job_at: int, thread: int, threads: int) -> int:
-    """A thread starts on its own share, which its cache holds from last time. It then helps a slower one, from
-    the far end of that one's share. Returns 1 if memory ran out.
-    """
+    """Returns 1 if memory ran out."""
     job, failed = read(Job, job_at), 0
-    start, end = thread * job.bands // threads, (thread + 1) * job.bands // threads
     for turn in range(job.bands):
-        band = start + turn if start + turn < end else (end - 1 - turn + job.bands) % job.bands
+        band = band_in_turn(turn, job.bands, thread, threads)
         if claim(job.taken + band):
             failed |= _draw_band(job, band)
     return failed

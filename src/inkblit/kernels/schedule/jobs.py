@@ -16,7 +16,8 @@ SMALL_WORK = 100_000
 """Below this many pixels, neither threads nor letting go of the GIL are worth a thought."""
 _REACH_BYTES = 2 * CHUNK
 _BAND_BYTES = 512 << 10
-_BEYOND_CACHE = 1_500_000
+BANDS_A_THREAD = 8
+BEYOND_CACHE = 1_500_000
 """From this much work, a few sprites are taken to come from main memory. A crowd shares its pictures."""
 
 
@@ -36,7 +37,7 @@ class Schedule(NamedTuple):
 def _band_rows(row_bytes: int, height: int, count: int, threads: int) -> int:
     """Rows that stay in cache, in a number of bands that threads can share evenly."""
     # Bands cut small sprites in two, but a few large ones need enough of them to share.
-    to_share = 8 * threads if count <= GROUP and threads > 1 else 1
+    to_share = BANDS_A_THREAD * threads if count <= GROUP and threads > 1 else 1
     bands = max(to_share, -(-row_bytes * height // _BAND_BYTES) if count > 1 else 1)
     return -(-height // min(-(-bands // threads) * threads, MAX_BANDS))
 
@@ -58,7 +59,7 @@ def run_jobs(schedule_at: int, target_at: int, sprites: int, count: int, work: i
     rows = bottom - top
     if not schedule.in_one_band:
         rows = _band_rows(target.width * target.size, rows, count, schedule.threads)
-    bands, prefetches = -((top - bottom) // rows), int(work > _BEYOND_CACHE and count <= GROUP)
+    bands, prefetches = -((top - bottom) // rows), int(work > BEYOND_CACHE and count <= GROUP)
     reach, taken = scratch(_REACH_BYTES), scratch(MAX_BANDS)
     released = 0 if schedule.holds_gil else release_gil()
     hide = _hider(hiding_at, target.width, rows) if hiding_at else 0
