@@ -33,6 +33,8 @@ class _Image:
 
     def __init__(self, surface):
         self.surface = surface.convert("pargb8888" if surface.format.alpha else "xrgb8888")
+        if not surface.format.alpha:
+            self.surface.pixels[:] |= 0xFF000000  # some operators read the spare byte as alpha
         pixels, format = self.surface.pixels, blend2d.BLFormat["PRGB32" if surface.format.alpha else "XRGB32"]
         self.at = _C.new_image(*surface.size, format.value, pixels.ctypes.data, pixels.strides[0])
         assert self.at

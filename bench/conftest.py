@@ -91,6 +91,13 @@ def contest(benchmark, report):
     return run
 
 
+def pytest_sessionfinish(session):
+    """A benchmark that breaks has no row, and the tables must not be published without it."""
+    if broken := session.testsfailed - sum(line.startswith("MISS") for line in LINES):
+        LINES.append(f"{broken} broke before they had a figure, so nothing is published")
+        session.exitstatus = pytest.ExitCode.INTERNAL_ERROR
+
+
 def pytest_terminal_summary(terminalreporter):
     terminalreporter.section("times and ratios: on one thread, then with default threads")
     for line in LINES:

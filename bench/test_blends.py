@@ -15,11 +15,7 @@ from bench.race import LIMIT, Heat
 from inkblit.kernels.schedule.threads import THREADS
 
 LARGE = (VGA, FULL_HD)
-HEADLINES = {
-    ("exact.over", "noise"): "Alpha-blend a frame",
-    ("exact.over", "pixel art"): "Alpha-blend a frame of pixel art",
-    ("kirikiri.ps_overlay", "noise"): "Kirikiri's overlay on a frame",
-}
+HEADLINES = {"noise": "Alpha-blend a frame", "pixel art": "Alpha-blend a frame of pixel art"}
 
 
 def frames(format="xrgb8888", src_format="argb8888", kinds=CONTENT, sizes=LARGE):
@@ -50,7 +46,7 @@ def named(mode, src_format):
 @pytest.mark.parametrize(("mode", "src_format"), ALPHA_BLENDS)
 def test_alpha(contest, mode, src_format, kind, alone, target):
     heats = blends(mode, "over", [kind], src_format=src_format)
-    headline = HEADLINES.get((mode, kind)) if src_format == "argb8888" else None
+    headline = HEADLINES.get(kind) if (mode, src_format) == ALPHA_BLENDS[0] else None
     contest(f"{named(mode, src_format)}: {kind}", heats, target, alone=alone, headline=headline)
 
 
@@ -88,7 +84,7 @@ def test_small_alpha(contest, mode, src_format, kind, alone):
 def test_blend_modes(contest, mode, alone, target):
     """On noise, where no pixel can be skipped."""
     heats = blends(mode, mode.partition(".")[2].removeprefix("ps_"), ["noise"])
-    contest(f"`{mode}`: noise", heats, target, alone=alone, against="Blend2D", headline=HEADLINES.get((mode, "noise")))
+    contest(f"`{mode}`: noise", heats, target, alone=alone, against="Blend2D")
 
 
 @pytest.mark.parametrize("mode", recorded.EARLIER)

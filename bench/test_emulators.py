@@ -140,4 +140,4 @@ def rotation(size, degrees, wrap):
 
 def test_affine(contest):
     heats = itertools.starmap(rotation, itertools.product((SNES, VGA, FULL_HD), (10, 70), (False, True)))
-    contest("Affine drawing", heats, 2, headline="Rotate a whole frame")
+    contest("Affine drawing", heats, 2)

@@ -31,7 +31,7 @@ def alpha_crowds(kind, sides=SIDES):
 
 @pytest.mark.parametrize(("kind", "alone", "target"), [("noise", 2, 3.3), ("discs", 3, 5), ("pixel art", 3.5, 6)])
 def test_alpha_sprites(contest, kind, alone, target):
-    headline = {"discs": "10,000 soft-edged sprites", "pixel art": "10,000 pixel-art sprites"}.get(kind)
+    headline = "10,000 soft-edged sprites" if kind == "discs" else None
     job, against = f"10,000 alpha sprites: {kind}", "pygame-ce premultiplied"
     contest(job, alpha_crowds(kind), target, alone=alone, against=against, headline=headline)
 

@@ -6,7 +6,7 @@ python tools/run.py test [ARGS]     the tests
 python tools/run.py quick [ARGS]    one case of each test that is not slow, in about a minute
 python tools/run.py lint            ruff, mypy and the layers' imports
 python tools/run.py package [HOW]   install the wheel (or: sdist, git) in a clean environment, and try it
-python tools/run.py bench [ARGS]    the benchmarks, which also need libpixman-1, libEGL and libGL
+python tools/run.py bench [ARGS]    the benchmarks, which also need a C compiler, libpixman-1, libEGL and libGL
 """
 
 import hashlib
