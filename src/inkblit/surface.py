@@ -193,7 +193,7 @@ class Surface(Source):
         `src`, `area`, the flips, `origin` and the options that are one number take either one value or N. A bad row
         is an error that names it, before anything is drawn.
         """
-        given: Any = options if flip_x is False and flip_y is False else with_flips(options, flip_x, flip_y)
+        given = with_flips(options, flip_x, flip_y)
         if type(src) is list and positions is None and area is None and not given:
             src = tuple(src)
             if blit_few(self, src, mode):

@@ -94,7 +94,7 @@ class Tilemap(View):
         if max(whole_map) > MAX_MAP_SIDE:
             raise ValueError(f"a map of {whole_map} pixels is past the limit of {MAX_MAP_SIDE} a side")
         super().__init__(tiles, whole_map if size is None else size, wrap)
-        indexed, bits = source_of(tiles)._raster.kind.stage.traits.indexed, 8 * self._cells.itemsize
+        indexed, bits = source_of(tiles)._raster.kind.is_indexed, 8 * self._cells.itemsize
         last_tile = FAR if isinstance(tiles, Tiles) else len(self._origins) - 1
         self._ranges = {
             "map": (-1, last_tile) if entries is None else (-(1 << bits - 1), (1 << bits) - 1),

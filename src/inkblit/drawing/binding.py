@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.lib.array_utils import byte_bounds
 
-from inkblit.drawing.buffers import Pixels, address, check_writable, overlap
+from inkblit.drawing.buffers import Pixels, address, check_writable, halves, overlap
 from inkblit.drawing.planes import GATES, identity
 from inkblit.drawing.raster import Raster, describe, in_rows
 from inkblit.drawing.settings import Settings, number_option
@@ -28,8 +28,8 @@ class BoundPlanes:
         """Returns the `planes` of the call's `Inputs`, which are its first two words."""
         names = (*GATES, *settings.planes)
         images = [self._bind(name, arrays[name], settings) if name in arrays else 0 for name in names]
-        self._lists.append(Packed(words=[half for at in images for half in _halves(at)]))
-        return _halves(self._lists[-1].at)
+        self._lists.append(Packed(words=[half for at in images for half in halves(at)]))
+        return halves(self._lists[-1].at)
 
     def _bind(self, name: str, values: Pixels, settings: Settings) -> int:
         option, written = number_option(settings.mode, name), name == "priority_plane" and bool(settings.marks)
@@ -66,10 +66,6 @@ def inputs_with_planes(
     if records := planes.steady_records():
         target.last_planes = key, inputs, records
     return inputs, planes
-
-
-def _halves(at: int) -> tuple[int, int]:
-    return at & 0xFFFFFFFF, at >> 32
 
 
 @functools.lru_cache(maxsize=256)

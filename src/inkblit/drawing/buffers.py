@@ -65,5 +65,10 @@ def address(array: Pixels) -> int:
     return _word_at(id(array) + HEADER_BYTES).value
 
 
+def halves(at: int) -> tuple[int, int]:
+    """An address as two of a draw's 32-bit numbers."""
+    return at & 0xFFFFFFFF, at >> 32
+
+
 def same_view(first: Pixels, second: Pixels) -> bool:
     return first is second or (first.strides == second.strides and address(first) == address(second))

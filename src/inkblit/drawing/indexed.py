@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from inkblit.drawing.buffers import Pixels, address
+from inkblit.drawing.buffers import Pixels, address, halves
 from inkblit.drawing.raster import Kind, kind_of
 from inkblit.engines import conversion, indexed
 from inkblit.formats import INDICES
@@ -79,8 +79,7 @@ def check_fill(index: int) -> None:
 
 def _formula(mode: Mode) -> tuple[Mode, dict[str, int]]:
     if isinstance(mode, TableMode):
-        at = address(mode.table)
-        return indexed.BY_TABLE[mode.table.ndim], dict(zip(ADDRESS, (at & 0xFFFFFFFF, at >> 32), strict=True))
+        return indexed.BY_TABLE[mode.table.ndim], dict(zip(ADDRESS, halves(address(mode.table)), strict=True))
     if mode.formula is conversion.FILL.formula:  # a pickled batch has a copy of the mode
         return indexed.FILL, {}
     if mode is conversion.COPY:

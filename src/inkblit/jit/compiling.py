@@ -88,8 +88,9 @@ class Compiled:
     def _compile(self) -> Any:
         self._dispatcher = numba.njit(self.function, **self.options)
         self._dispatcher._cache = cache_for(self.function)
-        self._dispatcher.compile(self.signature)
-        return self._dispatcher.overloads[self.signature]
+        signature = self.signature
+        self._dispatcher.compile(signature)
+        return self._dispatcher.overloads[signature]
 
 
 SHARED: list[Compiled] = []

@@ -10,21 +10,7 @@ from inkblit.jit.inlining import inlined
 from inkblit.jit.primitives import I8, I32, I64, POINTER, generic, on_stack, pack, primitive
 from inkblit.lanes.emit import Value, call_llvm
 from inkblit.lanes.records import layout, size_of
-from inkblit.lanes.vectors import ask_for_line
-
-
-def load_at(builder: ir.IRBuilder, address: Value, kind: ir.Type, offset: int = 0) -> Value:
-    return builder.load(_pointer(builder, address, kind, offset), align=1, typ=kind)
-
-
-def store_at(builder: ir.IRBuilder, address: Value, value: Value, offset: int = 0) -> Value:
-    return builder.store(value, _pointer(builder, address, value.type, offset), align=1)
-
-
-def _pointer(builder: ir.IRBuilder, address: Value, kind: ir.Type = I8, offset: int = 0) -> Value:
-    # A user's function may be optimised again after LLVM has made any part of this sum, even 0, into the pointer.
-    set.add(builder.function.attributes, "null_pointer_is_valid")
-    return builder.inttoptr(builder.add(address, I64(offset)), kind.as_pointer())
+from inkblit.lanes.vectors import ask_for_line, load_at, pointer_at, store_at
 
 
 def load_record(builder: ir.IRBuilder, record: Any, address: Value) -> Any:
@@ -111,19 +97,19 @@ def call(builder: ir.IRBuilder, routine: Value, *arguments: Value) -> Value:
 def claim(builder: ir.IRBuilder, address: Value) -> Value:
     """Set the byte at `address`, and say whether this thread was the first to."""
     return builder.icmp_unsigned(
-        "==", builder.atomic_rmw("xchg", _pointer(builder, address), I8(1), "monotonic"), I8(0)
+        "==", builder.atomic_rmw("xchg", pointer_at(builder, address), I8(1), "monotonic"), I8(0)
     )
 
 
 @primitive()
 def fill_bytes(builder: ir.IRBuilder, address: Value, size: Value, value: Value) -> None:
-    cgutils.memset(builder, _pointer(builder, address), size, builder.trunc(value, I8))
+    cgutils.memset(builder, pointer_at(builder, address), size, builder.trunc(value, I8))
 
 
 @primitive()
 def copy_bytes(builder: ir.IRBuilder, to: Value, source: Value, size: Value) -> None:
     """They may overlap."""
-    cgutils.raw_memmove(builder, _pointer(builder, to), _pointer(builder, source), size, 1)
+    cgutils.raw_memmove(builder, pointer_at(builder, to), pointer_at(builder, source), size, 1)
 
 
 @primitive(types.int64)
@@ -134,7 +120,7 @@ def allocate(builder: ir.IRBuilder, size: Value) -> Value:
 
 @primitive()
 def free(builder: ir.IRBuilder, address: Value) -> None:
-    call_llvm(builder, "free", ir.VoidType(), _pointer(builder, address))
+    call_llvm(builder, "free", ir.VoidType(), pointer_at(builder, address))
 
 
 prefetch = primitive()(ask_for_line)

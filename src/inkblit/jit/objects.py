@@ -10,9 +10,9 @@ from numba import types
 from numba.core.cgutils import get_or_insert_function
 
 from inkblit.jit.compiling import Entry
-from inkblit.jit.memory import load_at
 from inkblit.jit.primitives import I32, I64, POINTER, primitive
 from inkblit.lanes.emit import Value, call_llvm
+from inkblit.lanes.vectors import load_at
 
 _DOUBLE, _VOID, _EQUAL = ir.DoubleType(), ir.VoidType(), I32(2)
 _IS_INT = 1 << 24

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
 from typing import Any, cast
 
 from llvmlite import ir
@@ -80,22 +81,39 @@ def repeat(builder: ir.IRBuilder, count: int | Value) -> AbstractContextManager[
     )
 
 
+@dataclass
+class Count:
+    """A loop's body may set the last two."""
+
+    index: Value
+    step: Value = I64(1)  # noqa: RUF009  # a constant
+    goes_on: Value = I1(1)  # noqa: RUF009
+
+
 @contextmanager
-def counting(builder: ir.IRBuilder, start: Value, stop: Value, step: int | Value) -> Iterator[Value]:
-    """Opens a loop over a `range`. Its trips are few, so it is not unrolled."""
+def looping(builder: ir.IRBuilder, start: Value, stop: Value) -> Iterator[Count]:
+    """Opens a loop that runs at least once. Its trips are few, so it is not unrolled."""
     before, body, after = builder.block, builder.append_basic_block(), builder.append_basic_block()
-    builder.cbranch(builder.icmp_signed("<", start, stop), body, after)
+    builder.branch(body)
     builder.position_at_end(body)
-    index = builder.phi(I64)
-    yield index
-    following = builder.add(index, I64(step) if isinstance(step, int) else step, flags=["nsw"])
-    index.add_incoming(start, before)
-    index.add_incoming(following, builder.block)
-    never_unroll(builder.cbranch(builder.icmp_signed("<", following, stop), body, after))
+    count = Count(builder.phi(I64))
+    yield count
+    following = builder.add(count.index, count.step, flags=["nsw"])
+    count.index.add_incoming(start, before)
+    count.index.add_incoming(following, builder.block)
+    _never_unroll(builder.cbranch(builder.and_(builder.icmp_signed("<", following, stop), count.goes_on), body, after))
     builder.position_at_end(after)
 
 
-def never_unroll(jump_back: ir.Instruction) -> None:
+@contextmanager
+def counting(builder: ir.IRBuilder, start: Value, stop: Value, step: int | Value) -> Iterator[Value]:
+    """The same over a `range`, which may be empty."""
+    with builder.if_then(builder.icmp_signed("<", start, stop)), looping(builder, start, stop) as count:
+        count.step = I64(step) if isinstance(step, int) else step
+        yield count.index
+
+
+def _never_unroll(jump_back: ir.Instruction) -> None:
     module = jump_back.module
     hints = ir.MDValue(module, [], name=str(len(module.metadata)))
     hints.operands = hints, module.add_metadata(["llvm.loop.unroll.disable"])  # a loop's node must list itself first

@@ -4,7 +4,18 @@ from typing import NamedTuple
 
 from llvmlite import ir
 
-from inkblit.lanes.vectors import Value, as_lanes, as_scalars, call_llvm, from_memory, gather, opaque, shuffle, size_of
+from inkblit.lanes.vectors import (
+    Value,
+    as_lanes,
+    as_scalars,
+    call_llvm,
+    from_memory,
+    gather,
+    load_at,
+    opaque,
+    shuffle,
+    size_of,
+)
 
 _NAMES = {32: "llvm.x86.avx2.{}", 64: "llvm.x86.avx512.{}.512"}
 """By the size of the vectors."""
@@ -62,7 +73,7 @@ class Instructions(NamedTuple):
             return gather(self.builder, base, offsets, ir.IntType(32))
         builder, word = self.builder, ir.IntType(32)
         places = [builder.add(base, offset) for offset in as_scalars(builder, offsets, signed=False)]
-        loaded = [builder.load(builder.inttoptr(place, word.as_pointer()), align=1, typ=word) for place in places]
+        loaded = [load_at(builder, place, word) for place in places]
         return from_memory(builder, loaded, self.native_bytes)
 
     def _named(self, name: str, returns: ir.Type, *args: Value) -> Value:

@@ -14,6 +14,7 @@ from inkblit.lanes.vectors import (
     ask_for_line,
     call_llvm,
     from_memory,
+    load_at,
     opaque,
     shuffle,
     splat,
@@ -69,17 +70,14 @@ class Reader(Emitter):
         for root in roots:
             is_known(root)
 
-    def _read(self, address: Value, kind: ir.Type) -> Value:
-        return self.builder.load(self.builder.inttoptr(address, kind.as_pointer()), align=1, typ=kind)
-
     def _vector(self, lanes: list[Value], loaded: bool = False) -> Value:
         return from_memory(self.builder, lanes, self.native_bytes if loaded else 0)
 
     def _load(self, x: Expr) -> Value:
-        kind = ir.IntType(8 * x.detail)
+        builder, kind = self.builder, ir.IntType(8 * x.detail)
         if not self.count:
-            return self._read(self.value(x.args[0], 64), kind)
-        return self._vector([self._read(address, kind) for address in self._addresses(*x.args)], kind != _I64)
+            return load_at(builder, self.value(x.args[0], 64), kind)
+        return self._vector([load_at(builder, address, kind) for address in self._addresses(*x.args)], kind != _I64)
 
     def _addresses(self, address: Int, ahead: Int) -> list[Value]:
         builder, (shared, offset) = self.builder, shared_and_rest(address)
@@ -101,11 +99,11 @@ class Reader(Emitter):
         builder, addresses, arms = self.builder, self._addresses(address, ahead), []
         with builder.if_else(self.scalars.value(apart != 0, 1), likely=True) as (beside, same):
             with beside:
-                loaded = [[self._read(addresses[lane], _I64) for lane in lanes] for lanes in self._dealt_lanes]
+                loaded = [[load_at(builder, addresses[lane], _I64) for lane in lanes] for lanes in self._dealt_lanes]
                 parts = [from_memory(builder, each, self.native_bytes) for each in loaded]
                 arms.append(([self._gathered_half(parts, half) for half in (0, 1)], builder.block))
             with same:
-                words = self._vector([self._read(each, _I32) for each in addresses])
+                words = self._vector([load_at(builder, each, _I32) for each in addresses])
                 arms.append(([words, words], builder.block))
         halves = [builder.phi(self._type(32)) for _ in range(2)]
         for values, block in arms:
@@ -126,7 +124,7 @@ class Reader(Emitter):
     def _run(self, x: Expr) -> Value:
         builder, (address, backwards, _), (size, step) = self.builder, x.args, x.detail
         length, wide = (self.count - 1) * step + size, 4 if size == 3 else size
-        raw = self._read(self.scalars.value(address, 64), ir.VectorType(_I8, length))
+        raw = load_at(builder, self.scalars.value(address, 64), ir.VectorType(_I8, length))
         order = [lane * step + byte if byte < size else length for lane in range(self.count) for byte in range(wide)]
         words = builder.bitcast(shuffle(builder, raw, raw.type(None), order), self._type(8 * wide))
         reversed_words = shuffle(builder, words, words, list(range(self.count))[::-1])
@@ -134,7 +132,7 @@ class Reader(Emitter):
 
     def _look_up(self, x: Expr) -> Value:
         builder, (size, count), index = self.builder, x.detail, self.value(x.args[1], 32)
-        raw = self._read(self.scalars.value(x.args[0], 64), ir.VectorType(_I8, size * count))
+        raw = load_at(builder, self.scalars.value(x.args[0], 64), ir.VectorType(_I8, size * count))
         vector = 4 * self.count
         parts = [
             as_lanes(builder, shuffle(builder, raw, raw, [(start + i) % (size * count) for i in range(vector)]), 32)

@@ -3,7 +3,7 @@
 from llvmlite import ir
 
 from inkblit.lanes.expr import Int, node
-from inkblit.lanes.vectors import Value, as_lanes, call_llvm, opaque, shuffle
+from inkblit.lanes.vectors import Value, as_lanes, call_llvm, load_at, opaque, shuffle
 
 ADDRESS = ("table_low", "table_high")
 """The inputs that hold the two halves of the address."""
@@ -24,17 +24,13 @@ def entries(builder: ir.IRBuilder, inputs: dict[str, Value], indices: Value, nat
     return _one_by_one(builder, table, indices)
 
 
-def _read(builder: ir.IRBuilder, table: Value, offset: Value, kind: ir.Type) -> Value:
-    return builder.load(builder.inttoptr(builder.add(table, offset), kind.as_pointer()), align=1, typ=kind)
-
-
 def _by_shuffles(builder: ir.IRBuilder, table: Value, indices: Value) -> Value:
     """A byte shuffle is a lookup among 16. The low four bits pick from each sixteenth, and the rest among those."""
     kind = indices.type
     name = "llvm.x86.avx2.pshuf.b" if kind.count == 32 else "llvm.x86.avx512.pshuf.b.512"
 
     def among(start: int, picks: Value) -> Value:
-        part = _read(builder, table, _I64(start), ir.VectorType(_I8, 16))
+        part = load_at(builder, table, ir.VectorType(_I8, 16), start)
         repeated = shuffle(builder, part, part, [i % 16 for i in range(kind.count)])
         return call_llvm(builder, name, kind, repeated, picks)
 
@@ -54,6 +50,6 @@ def _one_by_one(builder: ir.IRBuilder, table: Value, indices: Value) -> Value:
     for lane in range(indices.type.count):
         group, shift = divmod(lane * bits, 64)
         index = builder.lshr(builder.extract_element(groups, _I32(group)), _I64(shift))
-        found = _read(builder, table, builder.and_(index, _I64((1 << bits) - 1)), _I8)
+        found = load_at(builder, builder.add(table, builder.and_(index, _I64((1 << bits) - 1))), _I8)
         result = builder.insert_element(result, found, _I32(lane))
     return result

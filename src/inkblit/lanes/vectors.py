@@ -7,6 +7,7 @@ from llvmlite import ir
 
 Value: TypeAlias = Any
 
+_BYTE = ir.IntType(8)
 _POINTER = ir.IntType(8).as_pointer()
 
 
@@ -96,6 +97,20 @@ def as_scalars(builder: ir.IRBuilder, vector: Value, signed: bool) -> list[Value
     down = builder.ashr if signed else builder.lshr
     taken = [builder.extract_element(pairs, ir.IntType(32)(i)) for i in range(pairs.type.count)]
     return [down(lane, half) for pair in taken for lane in (builder.shl(pair, half), pair)]
+
+
+def load_at(builder: ir.IRBuilder, address: Value, kind: ir.Type, offset: int = 0) -> Value:
+    return builder.load(pointer_at(builder, address, kind, offset), align=1, typ=kind)
+
+
+def store_at(builder: ir.IRBuilder, address: Value, value: Value, offset: int = 0) -> Value:
+    return builder.store(value, pointer_at(builder, address, value.type, offset), align=1)
+
+
+def pointer_at(builder: ir.IRBuilder, address: Value, kind: ir.Type = _BYTE, offset: int = 0) -> Value:
+    # A user's function may be optimised again after LLVM has made any part of this sum, even 0, into the pointer.
+    set.add(builder.function.attributes, "null_pointer_is_valid")
+    return builder.inttoptr(builder.add(address, address.type(offset)), kind.as_pointer())
 
 
 def ask_for_line(builder: ir.IRBuilder, address: Value) -> None:

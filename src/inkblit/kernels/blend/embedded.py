@@ -15,13 +15,14 @@ from inkblit.formula.recipe import Recipe
 from inkblit.jit.compiling import named
 from inkblit.jit.embedding import Argument, Embedded, Site
 from inkblit.jit.inlining import inlined, write_call
-from inkblit.jit.memory import allocate, free, stack_bytes, store_at, view
+from inkblit.jit.memory import allocate, free, stack_bytes, view
 from inkblit.jit.primitives import I32, I64
 from inkblit.jit.stamp import STAMP
 from inkblit.kernels.blend.rows import code_name, row_loop
 from inkblit.kernels.blend.streams import number_offsets
 from inkblit.kernels.records import Piece
 from inkblit.lanes.emit import Emitter, Value
+from inkblit.lanes.vectors import store_at
 
 
 class Form(NamedTuple):

@@ -12,12 +12,13 @@ from inkblit.formula.program import CLEAR_OR_SOLID, Case, Program
 from inkblit.formula.recipe import Recipe
 from inkblit.jit.compiling import Routine, named, vector_bytes
 from inkblit.jit.inlining import inlined
-from inkblit.jit.memory import copy_bytes, load_at, read, stacked
+from inkblit.jit.memory import copy_bytes, read, stacked
 from inkblit.jit.primitives import I32, I64, Primitive, call_apart, pack, primitive
 from inkblit.kernels.blend.loops import RUN, Loops
 from inkblit.kernels.blend.streams import number_offsets, streams
 from inkblit.kernels.records import PIECE_BYTES, ROWS_BYTES, SPAN_BYTES, Piece, Span
 from inkblit.lanes.emit import Value
+from inkblit.lanes.vectors import load_at
 
 Rows = tuple[int, ...]
 Numbers = tuple[int, ...]

@@ -2,9 +2,8 @@
 
 from llvmlite import ir
 
-from inkblit.jit.memory import load_at, store_at
 from inkblit.jit.primitives import I8
-from inkblit.lanes.vectors import Value, move_bytes, opaque, shuffle, size_of
+from inkblit.lanes.vectors import Value, load_at, move_bytes, opaque, shuffle, size_of, store_at
 
 
 def load_words(builder: ir.IRBuilder, address: Value, size: int, count: int) -> Value:

@@ -10,12 +10,12 @@ from dataclasses import dataclass
 import numpy as np
 from llvmlite import ir
 
-from inkblit.formula.program import Program
 from inkblit.formula.recipe import Recipe, Words, is_in_key
 from inkblit.jit.compiling import Routine, named
 from inkblit.jit.inlining import inlined
 from inkblit.jit.memory import read, scratch, view
 from inkblit.jit.primitives import primitive
+from inkblit.kernels.blend.rows import kernel_for
 from inkblit.kernels.blend.streams import number_offsets
 from inkblit.kernels.blocks.staging import rows_of
 from inkblit.kernels.fetch.loop import INPUTS, SPRITE, place_in, sampled
@@ -28,7 +28,7 @@ from inkblit.lanes.expr import Int, variable
 from inkblit.lanes.loads import applied, fields, load, load_run, permuted
 from inkblit.ops import clamp, minimum, within
 
-ARGUMENTS = (
+_ARGUMENTS = (
     "sprite",
     "left",
     "top",
@@ -64,12 +64,12 @@ class Painter:
 
     @property
     def name(self) -> str:
-        code = Program(self.recipe).digest, number_offsets(self.recipe)
+        code = kernel_for(self.recipe, True).program.digest, number_offsets(self.recipe)
         facts = self.stage, code, self.masked, self.layered, self.marks, self.known, self.in_strips
         return f"paint_{hashlib.sha256(repr(facts).encode()).hexdigest()[:24]}"
 
     def write(self, builder: ir.IRBuilder, *arguments: Value) -> None:
-        """The loop over a box that is not empty, given `ARGUMENTS`."""
+        """The loop over a box that is not empty, given `_ARGUMENTS`."""
         inputs = INPUTS._replace(**dict(self.known))
         sample = sampled(self.stage, LANES, inputs, self.in_strips)
         whole = (sample.back == 0) & (X + LANES <= RIGHT)
@@ -80,7 +80,7 @@ class Painter:
             narrow=self._step(sampled(self.stage, 1, inputs), inputs, X, 1),
             usual=self._step(sample, inputs, X, LANES),
         )
-        walk.write(builder, dict(zip(ARGUMENTS, arguments, strict=True)))
+        walk.write(builder, dict(zip(_ARGUMENTS, arguments, strict=True)))
 
     def _part_of_vector(self, sample: Sample, inputs: Inputs) -> Step:
         """The vector moves into the box, and only the pixels that were asked for are drawn."""
@@ -123,7 +123,7 @@ class Painter:
 
 def is_cheap(recipe: Recipe, blends: bool) -> bool:
     """Whether a `Painter` beats a block and a kernel, which has shortcuts. Unless `blends`, it must only replace."""
-    program = Program(recipe)
+    program = kernel_for(recipe, True).program
     replaces = program.copies or (program.hides and not program.skips_clear)
     return (replaces or blends) and program.cases[-1].cost <= _CHEAP
 
@@ -131,7 +131,7 @@ def is_cheap(recipe: Recipe, blends: bool) -> bool:
 def _color(recipe: Recipe, words: Words, lanes: int) -> Int:
     if lanes == 1:
         return recipe.guard(words, recipe.by_planes(words, {}))
-    general = Program(recipe).cases[-1]
+    general = kernel_for(recipe, True).program.cases[-1]
     return applied(general.result, general.lane_bits, words)
 
 

@@ -5,9 +5,9 @@ import functools
 from llvmlite import ir
 
 from inkblit.jit.compiling import Routine, named
-from inkblit.jit.memory import load_at, store_at
 from inkblit.jit.primitives import primitive
 from inkblit.lanes.emit import Value
+from inkblit.lanes.vectors import load_at, store_at
 
 
 @functools.cache

@@ -9,11 +9,11 @@ from llvmlite import ir
 from numba import types
 
 from inkblit.jit.embedding import Argument, Site
-from inkblit.jit.memory import load_at, stack_bytes, store_at
+from inkblit.jit.memory import stack_bytes
 from inkblit.jit.primitives import I1, I64, POINTER, repeat
 from inkblit.kernels.compose.operands import Operand, check, for_each_layer, operand
 from inkblit.kernels.compose.step import RANK, LayerPixels, Rule, composed
-from inkblit.lanes.vectors import Value, call_llvm, splat
+from inkblit.lanes.vectors import Value, call_llvm, load_at, splat, store_at
 
 WIDEST = 0xFFFF
 

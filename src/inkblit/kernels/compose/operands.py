@@ -7,9 +7,8 @@ from llvmlite import ir
 from numba import types
 
 from inkblit.jit.embedding import Argument, Site
-from inkblit.jit.memory import load_at
 from inkblit.jit.primitives import I64, repeat
-from inkblit.lanes.vectors import Value
+from inkblit.lanes.vectors import Value, load_at
 
 
 @dataclass(frozen=True, eq=False)

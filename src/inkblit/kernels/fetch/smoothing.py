@@ -12,7 +12,7 @@ from llvmlite import ir
 
 from inkblit.jit.compiling import Routine, named, vector_bytes
 from inkblit.jit.inlining import inlined
-from inkblit.jit.memory import copy_bytes, fill_bytes, load_at, read, scratch, store_at, view
+from inkblit.jit.memory import copy_bytes, fill_bytes, read, scratch, view
 from inkblit.jit.primitives import I8, I32, I64, primitive
 from inkblit.kernels.fetch.stage import LANES, Point, Sample, Stage, Traits
 from inkblit.kernels.records import IMAGE_BYTES, Image, Side, Sprite
@@ -20,7 +20,7 @@ from inkblit.lanes.emit import Emitter
 from inkblit.lanes.expr import Int, variable
 from inkblit.lanes.instructions import Instructions
 from inkblit.lanes.records import Address, size_of
-from inkblit.lanes.vectors import Value, from_memory, move_bytes, shuffle, splat
+from inkblit.lanes.vectors import Value, from_memory, load_at, move_bytes, shuffle, splat, store_at
 from inkblit.ops import maximum, minimum
 
 WHOLE_WEIGHT = 0xFFFF

@@ -6,7 +6,7 @@ from llvmlite import ir
 
 from inkblit.jit.compiling import Routine, named
 from inkblit.jit.inlining import inlined
-from inkblit.jit.memory import load_at, prefetch_bytes, read, store_at
+from inkblit.jit.memory import prefetch_bytes, read
 from inkblit.jit.primitives import I64, primitive
 from inkblit.kernels.fetch.loading import Words
 from inkblit.kernels.fetch.loop import fetch_loop
@@ -14,6 +14,7 @@ from inkblit.kernels.fetch.placing import Placed
 from inkblit.kernels.geometry import address_of
 from inkblit.kernels.records import Image, Sprite
 from inkblit.lanes.emit import Value, shuffle
+from inkblit.lanes.vectors import load_at, store_at
 
 _BEYOND_CACHE = 2 << 20
 """In bytes."""

@@ -4,17 +4,15 @@ It goes along a strip of rows a vector at a time, and down the strip's rows at e
 the outermost loop that it can be, so a tile's entry is decoded once for all its rows.
 """
 
-import contextlib
 import functools
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from llvmlite import ir
 
 from inkblit.jit.compiling import vector_bytes
-from inkblit.jit.memory import load_at, store_at
-from inkblit.jit.primitives import I1, I64, never_unroll
+from inkblit.jit.primitives import I64, looping
 from inkblit.kernels.fetch.stage import LANES, Sample
 from inkblit.kernels.records import MAX_SIDE
 from inkblit.lanes.emit import Value
@@ -22,7 +20,7 @@ from inkblit.lanes.expr import Expr, Int, bounds, variable, walk
 from inkblit.lanes.loads import is_uniform
 from inkblit.lanes.reader import Reader
 from inkblit.lanes.records import Address
-from inkblit.lanes.vectors import opaque
+from inkblit.lanes.vectors import load_at, opaque, store_at
 
 
 def given(name: str, kind: object = Address) -> Int:
@@ -91,12 +89,12 @@ class Walk:
         )
         reader = Reader(builder, arguments, LANES, 32 if gathers else 8 * self.step.stores[0].size, vector_bytes())
         reader.prepare(values)
-        with _loop(builder, arguments["top"], arguments["bottom"]) as y:
+        with looping(builder, arguments["top"], arguments["bottom"]) as y:
             line = reader.branch(y=y.index)
             line.prepare(values)
             left, right = (line.scalars.value(column, 64) for column in self.columns)
             y.step = rows = self._rows_in_strip(reader, line) if self.sample.strip else I64(1)
-            with _loop(builder, left, right) as x:
+            with looping(builder, left, right) as x:
                 last = builder.sub(right, I64(LANES))
                 moved_back = builder.select(builder.icmp_signed("<", x.index, last), x.index, last)
                 place = line.branch(x=x.index if self.overruns else moved_back)
@@ -107,7 +105,7 @@ class Walk:
         builder, y = line.builder, line.inputs["y"]
         keys = [line.scalars.value(key, 64) for key in self.sample.strip]
         bottom = line.inputs["bottom"]
-        with _loop(builder, y, bottom) as other:
+        with looping(builder, y, bottom) as other:
             below = builder.add(other.index, I64(1))
             safe = builder.select(builder.icmp_signed("<", below, bottom), below, y)
             next_line = reader.scalars.branch(y=safe)
@@ -138,35 +136,16 @@ class Walk:
                 _write_step(place.branch(row=I64(0)), step)
                 return
             place.prepare(step.values)
-            with _loop(place.builder, I64(0), rows) as row:
+            with looping(place.builder, I64(0), rows) as row:
                 _write_step(place.branch(row=row.index), step)
-
-
-@dataclass
-class _Count:
-    index: Value
-    step: Value = I64(1)  # noqa: RUF009  # a constant
-    goes_on: Value = I1(1)  # noqa: RUF009
-
-
-@contextlib.contextmanager
-def _loop(builder: ir.IRBuilder, start: Value, stop: Value) -> Iterator[_Count]:
-    """It runs at least once. Its trips are few, so it is not unrolled."""
-    before, body, after = builder.block, builder.append_basic_block(), builder.append_basic_block()
-    builder.branch(body)
-    builder.position_at_end(body)
-    count = _Count(builder.phi(I64))
-    yield count
-    following = builder.add(count.index, count.step, flags=["nsw"])
-    count.index.add_incoming(start, before)
-    count.index.add_incoming(following, builder.block)
-    never_unroll(builder.cbranch(builder.and_(builder.icmp_signed("<", following, stop), count.goes_on), body, after))
-    builder.position_at_end(after)
 
 
 def _in_pixels(reader: Reader, step: Step) -> None:
     box = reader.inputs
-    with _loop(reader.builder, box["top"], box["bottom"]) as y, _loop(reader.builder, box["left"], box["right"]) as x:
+    with (
+        looping(reader.builder, box["top"], box["bottom"]) as y,
+        looping(reader.builder, box["left"], box["right"]) as x,
+    ):
         _write_stores(reader.branch(x=x.index, y=y.index, row=I64(0)), step.stores)
 
 

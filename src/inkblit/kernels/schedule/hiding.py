@@ -12,14 +12,14 @@ from numba import types
 
 from inkblit.jit.compiling import Routine
 from inkblit.jit.inlining import inlined
-from inkblit.jit.memory import fill_bytes, load_at, read, scratch, store_at, view
+from inkblit.jit.memory import fill_bytes, read, scratch, view
 from inkblit.jit.primitives import I8, I32, I64, primitive
 from inkblit.kernels.geometry import address_of
 from inkblit.kernels.records import SPRITE_BYTES, Image, Pipeline, Side, Sprite
 from inkblit.kernels.schedule.bands import Job
 from inkblit.kernels.schedule.reach import GROUP, highest_bit, lowest_bit
 from inkblit.lanes.records import Address, Int64, Word, size_of
-from inkblit.lanes.vectors import Value, call_llvm, splat
+from inkblit.lanes.vectors import Value, call_llvm, load_at, splat, store_at
 
 STRIP, STEP = 32, 8
 """A bitmap is cut into strips of this many columns, with a uint32 for each row. A step takes that many rows."""

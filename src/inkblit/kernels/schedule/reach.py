@@ -9,10 +9,11 @@ from llvmlite import ir
 from numba import types
 
 from inkblit.jit.inlining import inlined
-from inkblit.jit.memory import fill_bytes, load_at, read, view
+from inkblit.jit.memory import fill_bytes, read, view
 from inkblit.jit.primitives import I1, I8, I64, primitive
 from inkblit.kernels.records import SPRITE_BYTES, Sprite
 from inkblit.lanes.emit import Value, splat
+from inkblit.lanes.vectors import load_at
 
 GROUP = 64
 CHUNK = 1 << 14

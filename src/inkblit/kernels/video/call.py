@@ -6,13 +6,14 @@ from llvmlite import ir
 from numba import types
 
 from inkblit.jit.embedding import Argument, Site
-from inkblit.jit.memory import stack_bytes, store_at, store_record
+from inkblit.jit.memory import stack_bytes, store_record
 from inkblit.jit.primitives import I64
 from inkblit.kernels.compose.operands import Operand, operand
 from inkblit.lanes.emit import Value
 from inkblit.lanes.expr import Expr, Int, bounds, variable
 from inkblit.lanes.reader import Reader
 from inkblit.lanes.records import size_of
+from inkblit.lanes.vectors import store_at
 
 MAX_SIDE = 1 << 16
 """Of a destination, a sprite or its box."""
