@@ -33,6 +33,11 @@ class Case(NamedTuple):
         return isinstance(self.result, Expr) and self.result.op == "input" and self.result.detail == name
 
     @property
+    def is_shortcut(self) -> bool:
+        """Whether it is for what is drawn. A test of the destination nearly always goes one way."""
+        return bool({"src", "cover"} & self.known_alpha.keys())
+
+    @property
     def cost(self) -> float:
         def weight(x: Expr) -> int:
             if x.op == "double":  # it takes two vectors

@@ -80,7 +80,7 @@ def row_loop(program: Program) -> Callable[[Piece, Rows], None]:
 
     # On pixel art and text, a test of each vector's alpha is a coin toss that costs more than a cheap blend.
     # So cheap blends test runs of them. Outside those, they test only for "clear or solid", while that mostly holds.
-    untested = [case for case in program.cases if not {"src", "cover"} & case.known_alpha.keys()]
+    untested = [case for case in program.cases if not case.is_shortcut]
     is_cheap, has_tests = untested[0].cost < _CHEAP, len(untested) < len(program.cases)
     stark = [case for case in program.cases if is_cheap and case.known_alpha == {"src": CLEAR_OR_SOLID}]
     blend_runs = _stepping_apart(program, program.cases, Loops.runs) if is_cheap else _NEVER

@@ -1,6 +1,7 @@
 """One step along a row: load pixels in vectors, pick the case that fits them, and store the result."""
 
 import functools
+import itertools
 from collections.abc import Iterator, Sequence
 
 from llvmlite import ir
@@ -35,11 +36,11 @@ class Step:
     def on_case(self, case: Case) -> None:
         """Writes whatever else is to happen where a case is taken."""
 
-    def whole(self, x: Value, y: Value, *, vectors: int) -> None:
-        """Several vectors, which all take the same case."""
+    def whole(self, x: Value, y: Value, cases: Sequence[Case], vectors: int, done: ir.Block | None = None) -> None:
+        """Several vectors, which all take the first of `cases` that fits them, if any does, and then go to `done`."""
         builder = self.builder
         starts = [builder.add(x, I64(i * self.count)) for i in range(vectors)]
-        for case in self._choose([self.load(start, y, self.count) for start in starts]):
+        for case in self._choose([self.load(start, y, self.count) for start in starts], cases, done):
             with repeat(builder, vectors) as loop:
                 start = builder.add(x, builder.mul(loop.index, I64(self.count)))
                 self.store(start, y, self._result(case, self.load(start, y, self.count)))
@@ -76,29 +77,25 @@ class Step:
     def blended(self, words: Words) -> Value:
         result = on_stack(self.builder, words["dst"].type)
         self.builder.store(words["dst"], result)
-        for case in self._choose([words]):
+        for case in self._choose([words], self.cases):
             self.builder.store(self._result(case, words), result)
         return self.builder.load(result)
 
-    def _choose(self, vectors: list[Words]) -> Iterator[Case]:
+    def _choose(self, vectors: list[Words], cases: Sequence[Case], done: ir.Block | None = None) -> Iterator[Case]:
         """Opens a branch for each case that changes the destination."""
-        builder, done, mixed = self.builder, self.builder.append_basic_block("blended"), None
-        for case in self.cases:
-            if "src" in case.known_alpha and mixed is None and len(vectors) > 1:
-                # One partly clear pixel rules out every shortcut for the source, so try one vector first.
-                mixed, tests = builder.append_basic_block("mixed"), builder.append_basic_block("stark")
-                builder.cbranch(self._all_are(CLEAR_OR_SOLID, "src", vectors[:1]), tests, mixed)
-                builder.position_at_end(tests)
-            elif "src" not in case.known_alpha and mixed is not None and not mixed.instructions:
-                builder.branch(mixed)
-                builder.position_at_end(mixed)
-            with builder.if_then(self._fits(case, vectors)):
-                self.on_case(case)
-                if not case.gives("dst"):
-                    yield case
-                builder.branch(done)
-        builder.unreachable()  # the last case assumes nothing
-        builder.position_at_end(done)
+        builder, after = self.builder, self.builder.append_basic_block("chosen")
+        for on_source, alike in itertools.groupby(cases, lambda case: "src" in case.known_alpha):
+            # One partly clear pixel rules out every shortcut for the source, so try one vector first.
+            tries_one = on_source and len(vectors) > 1
+            with builder.if_then(self._all_are(CLEAR_OR_SOLID, "src", vectors[:1]) if tries_one else I1(1)):
+                for case in alike:
+                    with builder.if_then(self._fits(case, vectors)):
+                        self.on_case(case)
+                        if not case.gives("dst"):
+                            yield case
+                        builder.branch(done or after)
+        builder.branch(after)
+        builder.position_at_end(after)
 
     def _fits(self, case: Case, vectors: list[Words]) -> Value:
         tests = [self._all_are(known, name, vectors) for name, known in case.known_alpha.items()]
