@@ -57,16 +57,16 @@ def inputs(recipe: Recipe) -> dict[str, Int]:
 
 def _case(recipe: Recipe, words: Words, known_alpha: Mapping[str, int], bytewise: bool) -> Case:
     result = by_bytes(recipe, words, known_alpha) if bytewise else paired(recipe.by_planes(words, known_alpha))
-    result = in_16_bits(result) if recipe.format.bits == 16 else result
     in_bytes = byte_order(recipe.format) and byte_order(recipe.src_format)
     narrowest = 32 if in_bytes else 8 if recipe.format is INDICES else 16
+    result = in_16_bits(result) if narrowest == 16 else result
     return Case(known_alpha, recipe.guard(words, result), min(max(lane_bits(result), narrowest), 32))
 
 
 def _either(recipe: Recipe, words: Words, solid: Case, clear: Case) -> Case:
     """For alphas that are all 0 or the maximum, as in pixel art: a select between the two shortcuts."""
-    top_bit = 1 << recipe.src_format.alpha.bit_length() - 1
-    result = where(words["src"] & top_bit != 0, solid.result, clear.result)
+    top_bit = words["src"] >> recipe.src_format.alpha.bit_length() - 1 & 1
+    result = where(top_bit != 0, solid.result, clear.result)
     return Case({"src": CLEAR_OR_SOLID}, result, max(solid.lane_bits, clear.lane_bits))
 
 

@@ -50,6 +50,19 @@ class Emitter:
         match x.op, x.args:
             case "mul", (Expr(op="pick") as byte, int(256 | 257) as factor) if self.floor == 16 and fits(byte, 8):
                 return self._pick(byte, factor)
+            case "mul", (other, int(factor)) if self._in_halves and factor.bit_count() > 1 and wanted <= 16:
+                # LLVM would shift and add, for latency's sake.
+                return self.builder.mul(self.value(other, 16), opaque(self.builder, self.value(factor, 16)))
+            case "or", (low, Expr(op="mul", args=(high, int(0x10000)))) if (
+                self._in_halves and fits(x, 32) and fits(low, 16)
+            ):
+                return self._cpu.interleaved(self.value(low, 16), self.value(high, 16))
+            case "and", (Expr(op="input") as word, int(0xFFFF)) if self._is_cut_in_halves(word):
+                return self._half_of(word, 0)
+            case "div", (Expr(op="input") as word, int(k)) if self._is_cut_in_halves(word) and is_shift(x) and k >> 16:
+                return self.builder.lshr(self._half_of(word, 1), self.value(k.bit_length() - 17, 16))
+            case "and", (Expr(detail=">=", args=(y, low)), Expr(detail="<=", args=(z, high))) if same(y, z):
+                return self._in_range(y, low, high)
             case op, _ if op in ON_BYTES:
                 return self._on_bytes(ON_BYTES[op], *self._whole(x)[0])
             case op, _ if op not in WRAPPING and op != "select":
@@ -62,6 +75,25 @@ class Emitter:
         chosen = self.builder.select(self.value(x.args[0], 1), *operands)
         # To keep some words as they were, LLVM would use AVX2's masked store, which is very slow on AMD's CPUs.
         return opaque(self.builder, chosen) if self.count and bits == 32 and self.native_bytes == 32 else chosen
+
+    @property
+    def _in_halves(self) -> bool:
+        """Whether each pixel has one lane of 16 bits."""
+        return self.floor == 16 and self.count > 0 and self.words is self
+
+    def _is_cut_in_halves(self, word: Expr) -> bool:
+        return self._in_halves and not word.uniform and bounds(word) == (0, 0xFFFFFFFF)
+
+    def _half_of(self, word: Expr, half: int) -> Value:
+        return self._cpu.half(self.value(word, 32), half)
+
+    def _in_range(self, *values: Int) -> Value:
+        """In three instructions. AVX2 would take two for each unsigned comparison."""
+        bits, sign = max(self.floor, bits_for(*values)), "s" if min(bounds(x)[0] for x in values) < 0 else "u"
+        x, low, high = (self.value(each, bits) for each in values)
+        return self.builder.icmp_signed(
+            "==", self._intrinsic(f"{sign}max", x, low), self._intrinsic(f"{sign}min", x, high)
+        )
 
     def _type(self, element: int | ir.Type) -> Any:
         element = ir.IntType(element) if isinstance(element, int) else element
@@ -92,6 +124,8 @@ class Emitter:
         return splat(self.builder, self.builder.trunc(value, ir.IntType(bits)), self.count)
 
     def _compare(self, x: Expr) -> Value:
+        if x.detail == "==" and _is_truth(x.args[0]) and same(x.args[1], 0):
+            return self.builder.not_(self.value(x.args[0], 1))
         operands, signed = self._whole(x)
         return (self.builder.icmp_signed if signed else self.builder.icmp_unsigned)(x.detail, *operands)
 

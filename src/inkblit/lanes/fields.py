@@ -27,6 +27,14 @@ def shifted_up(x: Int, bits: int) -> Int:
         return x << bits
 
 
+def place_of(field: Expr) -> int:
+    """A shift up within 16 bits that costs nothing, or no more than cutting the field out would."""
+    match field:
+        case Expr(op="and", args=(Expr(op="div", args=(_, int(k))), int())) if k.bit_count() == 1:
+            return min(k.bit_length() - 1, 16 - field.hi.bit_length())
+    return 16 - field.hi.bit_length()
+
+
 def _scaled(x: Int, k: int, done: dict[str, Int]) -> Int:
     """`x * k`, where `k` cancels against the fields that `x` is made of, and 16-bit lanes still do."""
     if not isinstance(x, Expr) or x.uniform:

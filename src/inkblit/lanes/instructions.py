@@ -67,6 +67,24 @@ class Instructions(NamedTuple):
         """Halves together again, with each signed lane clamped to 0..255. Only by name."""
         return self._named("packuswb", ir.VectorType(ir.IntType(8), size_of(front)), front, back)
 
+    def half(self, words: Value, which: int) -> Value:
+        """The low or the high 16 bits of each lane of 32."""
+        builder, count = self.builder, words.type.count
+        halves, order = as_lanes(builder, words, 16), list(range(which, 2 * count, 2))
+        if self.native_bytes == 32 and count == 16:  # in steps that both halves share, each of which AVX2 has
+            sorted_by_half = [i & ~7 | i << 1 & 6 | i >> 2 & 1 for i in range(32)]
+            parts = [shuffle(builder, halves, halves, sorted_by_half[start : start + 16]) for start in (0, 16)]
+            first, second = (opaque(builder, as_lanes(builder, part, 64)) for part in parts)
+            fours = opaque(builder, shuffle(builder, first, second, [i + which for i in (0, 4, 2, 6)]))
+            return opaque(builder, as_lanes(builder, shuffle(builder, fours, fours, [0, 2, 1, 3]), 16))
+        return opaque(builder, shuffle(builder, halves, halves, order))
+
+    def interleaved(self, low: Value, high: Value) -> Value:
+        """Lanes of 32 bits, from their halves."""
+        builder, count = self.builder, low.type.count
+        order = [i + which for i in range(count) for which in (0, count)]
+        return as_lanes(builder, shuffle(builder, opaque(builder, low), opaque(builder, high), order), 32)
+
     def gather(self, base: Value, offsets: Value) -> Value:
         """32 bits from each of the byte `offsets`, which have 32 bits too."""
         if size_of(offsets) != 32 or self.native_bytes < 32:

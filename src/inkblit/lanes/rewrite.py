@@ -7,6 +7,7 @@ from contextlib import suppress
 import numpy as np
 
 from inkblit.lanes.expr import Expr, Int, bounds, fits, narrowed, node, same
+from inkblit.lanes.fields import place_of, shifted_up
 from inkblit.lanes.ops import lookup, where
 from inkblit.lanes.replay import rewritten, true_bounds
 from inkblit.lanes.sums import Sum, as_lerp
@@ -179,6 +180,24 @@ def _take_high_half(x: Expr) -> Int | None:
     return None
 
 
+def _scale_a_field(x: Expr) -> Int | None:
+    """`red * 33 >> 2` and `(red * 31 + 127) // 255` are each one multiplication, by a factor that fits every red."""
+    if x.op != "div" or x.uniform or not isinstance(whole := x.args[1], int):
+        return None
+    total = Sum(x.args[0])
+    if len(total.terms) != 1 or not fits(field := total.terms[0][0], 8) or (factor := total.terms[0][1]) < 2:
+        return None
+    fields, lift = np.arange(field.hi + 1), place_of(field)
+    wanted = (fields * factor + total.constant) // whole
+    scale = -(-(factor << 16 - lift) // whole)
+    if scale < 1 << 16 and np.array_equal((fields << lift) * scale >> 16, wanted):
+        return _high(shifted_up(field, lift), scale)
+    for scale in ((factor << 15) // whole + nudge for nudge in (0, 1)):
+        if scale < 1 << 15 and np.array_equal(fields * scale + 0x4000 >> 15, wanted):
+            return node("rounded_high", (field, scale), x.lo, x.hi)
+    return None
+
+
 def _round_half_sum(x: Expr) -> Int | None:
     """`d + s + 1 >> 1` needs no ninth bit."""
     if x.op == "div" and same(x.args[1], 2):
@@ -203,10 +222,8 @@ RULES: tuple[Callable[[Expr], Int | None], ...] = (
 
 
 def in_16_bits(word: Int) -> Int:
-    """For a formula on fields, which none of the other rules suit. It is rewritten only if that doubles its lanes."""
-    if lane_bits(word) <= 16:
-        return word
-    narrower = cheapened(word, (_round_scaled_byte,))
+    """For a formula on fields, which none of the other rules suit. It is rewritten only if 16-bit lanes then do."""
+    narrower = cheapened(word, (_round_scaled_byte, _scale_a_field) if lane_bits(word) > 16 else (_scale_a_field,))
     return narrower if lane_bits(narrower) <= 16 else word
 
 
