@@ -36,12 +36,15 @@ def test_other_cpus_give_the_reference(cpu, tmp_path):
         import numpy as np, inkblit as ib
         from inkblit.jit.compiling import vector_bytes
         from tests import draws, reference
+        from tests.kernels import test_runs
 
         for mode, format in {HARD_CASES}:
             rng = np.random.default_rng(0)
             dst, src = (reference.noise(rng, 100_003, each) for each in (format, "argb8888"))
             expected = reference.blend(dst, src, mode, format, "argb8888")
             assert np.array_equal(ib.blend(dst, src, mode, format=format), expected)
+        for job in test_runs.JOBS:
+            test_runs.check_rows(*job)
         for number in range(400):
             draws.check_draw(number, settings=10)
         print(vector_bytes())

@@ -55,23 +55,42 @@ def _plain(context: Any, builder: ir.IRBuilder, kind: Any, value: Value) -> Valu
     return context.cast(builder, value, kind, types.int64) if is_integer else value
 
 
-def call_apart(builder: ir.IRBuilder, name: str, write: Callable[..., None], *arguments: Value) -> None:
-    """Call the module's one copy of what `write(builder, *arguments)` writes. It has all the registers to itself."""
+def call_apart(builder: ir.IRBuilder, name: str, write: Callable[..., Value], *arguments: Value) -> Value:
+    """Call the module's one copy of what `write(builder, *arguments)` writes. That may return an int64."""
     module = builder.module
     if name not in module.globals:
-        function = ir.Function(module, ir.FunctionType(ir.VoidType(), [each.type for each in arguments]), name)
+        function = ir.Function(module, ir.FunctionType(I64, [each.type for each in arguments]), name)
         function.linkage = "internal"
         function.attributes.add("noinline")
         inner = ir.IRBuilder(function.append_basic_block())
-        write(inner, *function.args)
-        inner.ret_void()
-    builder.call(module.globals[name], arguments)
+        inner.ret(write(inner, *function.args) or I64(0))
+    return builder.call(module.globals[name], arguments)
 
 
 def on_stack(builder: ir.IRBuilder, kind: ir.Type) -> Value:
     """A place that is made once, even if the code that asks for it is in a loop."""
     with builder.goto_entry_block():
         return builder.alloca(kind)
+
+
+class Variable:
+    """An int64 that branches and loops may change. It starts as 0."""
+
+    def __init__(self, builder: ir.IRBuilder) -> None:
+        self._builder, self._place = builder, on_stack(builder, I64)
+        self.value = I64(0)
+
+    @property
+    def value(self) -> Value:
+        return self._builder.load(self._place)
+
+    @value.setter
+    def value(self, new: Value) -> None:
+        self._builder.store(new, self._place)
+
+
+def least(builder: ir.IRBuilder, x: Value, y: Value) -> Value:
+    return builder.select(builder.icmp_signed("<", x, y), x, y)
 
 
 def repeat(builder: ir.IRBuilder, count: int | Value) -> AbstractContextManager[Any]:
@@ -111,6 +130,18 @@ def counting(builder: ir.IRBuilder, start: Value, stop: Value, step: int | Value
     with builder.if_then(builder.icmp_signed("<", start, stop)), looping(builder, start, stop) as count:
         count.step = I64(step) if isinstance(step, int) else step
         yield count.index
+
+
+@contextmanager
+def set_bits(builder: ir.IRBuilder, mask: Value) -> Iterator[Value]:
+    """Opens a loop over the numbers of the bits that are set, lowest first."""
+    waiting = Variable(builder)
+    waiting.value = mask
+    with builder.if_then(builder.icmp_unsigned("!=", mask, I64(0))), looping(builder, I64(0), I64(1)) as count:
+        bits = waiting.value
+        yield builder.cttz(bits, I1(1))
+        waiting.value = builder.and_(bits, builder.sub(bits, I64(1)))
+        count.step, count.goes_on = I64(0), builder.icmp_unsigned("!=", waiting.value, I64(0))
 
 
 def _never_unroll(jump_back: ir.Instruction) -> None:

@@ -1,67 +1,24 @@
-"""The loops of `Step`s over some rows: in runs, a vector at a time, or less than one."""
+"""The loops of `Step`s over some rows: a vector at a time, or less than one."""
 
 import functools
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from llvmlite import ir
-
 from inkblit.formula.program import Case
 from inkblit.jit.memory import load_record
-from inkblit.jit.primitives import I64, counting, looping, on_stack
-from inkblit.kernels.blend.step import Step
+from inkblit.jit.primitives import I64, counting, on_stack
+from inkblit.kernels.blend.step import Step, apart
 from inkblit.kernels.records import Span
-from inkblit.lanes.vectors import Value, ask_for_line
+from inkblit.lanes.vectors import Value
 
 _HERE = I64(0)
-RUN = 4
-"""Vectors that are tested together."""
 _MISS = 3
 """A test of each vector's alpha pays while at most one in this many fails it."""
-_AHEAD = 2048
-"""In pixels."""
-_PATIENCE, _MOST_UNTESTED = 8, 512
-"""For each `_PATIENCE` pixels in a row that fit no shortcut, one more goes untested, up to a limit."""
-
-
-def _least(builder: ir.IRBuilder, x: Value, y: Value) -> Value:
-    return builder.select(builder.icmp_signed("<", x, y), x, y)
 
 
 class Loops(Step):
     _credit: Value = None
     """In `rows_while_stark`, a place that gains every pixel, and pays for each that misses the first case."""
-
-    def runs(self, width: Value, top: Value, bottom: Value, prefetches: Value) -> None:
-        """Whole runs from the start of each row. The longer no shortcut has fitted, the less often they are tried."""
-        builder, run = self.builder, RUN * self.count
-        shortcuts, rest = ([case for case in self.cases if case.is_shortcut == wanted] for wanted in (True, False))
-        streak, step = on_stack(builder, I64), on_stack(builder, I64)
-        builder.store(I64(0), streak)
-        with counting(builder, top, bottom, 1) as y, looping(builder, I64(0), width) as x:
-            done, missed = builder.append_basic_block("run"), builder.load(streak)
-            builder.store(I64(0), streak)
-            builder.store(I64(run), step)
-            self._prefetch(x.index, y, prefetches)
-            self.whole(x.index, y, shortcuts, RUN, done)
-            extra = builder.and_(builder.udiv(missed, I64(_PATIENCE)), I64(-run)) if shortcuts else width
-            length = _least(builder, builder.add(extra, I64(run)), builder.sub(width, x.index))
-            builder.store(_least(builder, builder.add(missed, length), I64(_PATIENCE * _MOST_UNTESTED)), streak)
-            with looping(builder, x.index, builder.add(x.index, length)) as untested:
-                untested.step = I64(run)
-                self._prefetch(untested.index, y, prefetches)
-                self.whole(untested.index, y, rest, RUN)
-            builder.store(length, step)
-            builder.branch(done)
-            builder.position_at_end(done)
-            x.step = builder.load(step)
-
-    def _prefetch(self, x: Value, y: Value, wanted: Value) -> None:
-        builder = self.builder
-        with builder.if_then(builder.icmp_signed("!=", wanted, I64(0))):
-            for name, size in self.sizes.items():
-                for offset in range(_AHEAD * size, (_AHEAD + RUN * self.count) * size, 64):
-                    ask_for_line(builder, builder.add(self.address(name, x, y), I64(offset)))
 
     def rows(self, spans: Value, span_step: Value, top: Value, bottom: Value) -> None:
         """A `Span` of each row."""
@@ -115,6 +72,7 @@ class Loops(Step):
             for name, (first, pitch) in self.streams.items():
                 builder.store(builder.add(first, pitch), cursors[name])
 
+    @apart
     def parts(self, start: Value, end: Value, top: Value, bottom: Value) -> None:
         """Less than a vector of each row."""
         builder, length = self.builder, self.builder.sub(end, start)

@@ -13,8 +13,10 @@ from inkblit.formula.recipe import Recipe
 from inkblit.jit.compiling import Routine, named, vector_bytes
 from inkblit.jit.inlining import inlined
 from inkblit.jit.memory import copy_bytes, read, stacked
-from inkblit.jit.primitives import I32, I64, Primitive, call_apart, pack, primitive
-from inkblit.kernels.blend.loops import RUN, Loops
+from inkblit.jit.primitives import I32, I64, Primitive, pack, primitive
+from inkblit.kernels.blend.loops import Loops
+from inkblit.kernels.blend.runs import Runs
+from inkblit.kernels.blend.step import RUN, Step
 from inkblit.kernels.blend.streams import number_offsets, streams
 from inkblit.kernels.records import PIECE_BYTES, ROWS_BYTES, SPAN_BYTES, Piece, Span
 from inkblit.lanes.emit import Value
@@ -47,26 +49,15 @@ def _lanes(program: Program) -> int:
     return max(8, vector_bytes() * 8 // program.cases[-1].lane_bits)
 
 
-def _stepping(program: Program, cases: list[Case], write: Callable[..., Value], returns: Any = types.void) -> Primitive:
-    """One of the `Loops`, as a primitive that takes `Rows` and `Numbers` first."""
+def _stepping(
+    program: Program, cases: list[Case], kind: type[Step], write: Callable[..., Value], returns: Any = types.void
+) -> Primitive:
+    """A method of a `Step`, as a primitive that takes `Rows` and `Numbers` first."""
 
     def step(builder: ir.IRBuilder, rows: list[Value], numbers: list[Value], *where: Value) -> Value:
-        return write(Loops(builder, program.recipe, cases, _lanes(program), rows, numbers), *where)
+        return write(kind(builder, program.recipe, cases, _lanes(program), rows, numbers), *where)
 
     return primitive(returns)(step)
-
-
-def _stepping_apart(program: Program, cases: list[Case], write: Callable[..., None]) -> Primitive:
-    """The same, for a loop that would crowd the constants of small sprites' loops out of the registers."""
-
-    def step(builder: ir.IRBuilder, rows: list[Value], numbers: list[Value], *where: Value) -> None:
-        def inside(builder: ir.IRBuilder, *values: Value) -> None:
-            given = values[: len(rows)], values[len(rows) : -len(where)]
-            write(Loops(builder, program.recipe, cases, _lanes(program), *given), *values[-len(where) :])
-
-        call_apart(builder, write.__name__, inside, *rows, *numbers, *where)
-
-    return primitive()(step)
 
 
 def code_name(program: Program) -> str:
@@ -83,11 +74,11 @@ def row_loop(program: Program) -> Callable[[Piece, Rows], None]:
     untested = [case for case in program.cases if not case.is_shortcut]
     is_cheap, has_tests = untested[0].cost < _CHEAP, len(untested) < len(program.cases)
     stark = [case for case in program.cases if is_cheap and case.known_alpha == {"src": CLEAR_OR_SOLID}]
-    blend_runs = _stepping_apart(program, program.cases, Loops.runs) if is_cheap else _NEVER
-    blend_stark = _stepping(program, stark and stark + untested, Loops.rows_while_stark, types.int64)
-    blend_rows = _stepping(program, untested if is_cheap else program.cases, Loops.rows)
-    blend_parts = _stepping_apart(program, untested, Loops.parts)
-    is_packed = _stepping(program, [], Loops.is_packed, types.boolean)
+    blend_runs = _stepping(program, program.cases, Runs, Runs.runs) if is_cheap else _NEVER
+    blend_stark = _stepping(program, stark and stark + untested, Loops, Loops.rows_while_stark, types.int64)
+    blend_rows = _stepping(program, untested if is_cheap else program.cases, Loops, Loops.rows)
+    blend_parts = _stepping(program, untested, Loops, Loops.parts)
+    is_packed = _stepping(program, [], Loops, Loops.is_packed, types.boolean)
 
     @inlined
     @named(f"rows_{code_name(program)}")

@@ -2,20 +2,40 @@
 
 import functools
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from llvmlite import ir
 
 from inkblit.formula.program import CLEAR_OR_SOLID, SOLID, Case
 from inkblit.formula.recipe import Recipe
 from inkblit.jit.compiling import vector_bytes
-from inkblit.jit.primitives import I1, I32, I64, on_stack, repeat
+from inkblit.jit.primitives import I1, I32, I64, call_apart, on_stack, repeat
 from inkblit.kernels.blend.streams import number_offsets, streams
 from inkblit.kernels.blend.words import load_words, store_words
 from inkblit.lanes.emit import Emitter
-from inkblit.lanes.vectors import Value, shuffle, size_of
+from inkblit.lanes.vectors import Value, ask_for_line, shuffle, size_of
 
 Words = dict[str, Value]
+
+RUN = 4
+"""Vectors that are tested together."""
+_AHEAD = 2048
+"""In pixels."""
+
+
+def apart(method: Callable[..., Value]) -> Callable[..., Value]:
+    """Makes a function of a `Step`'s loop. Inside another loop, LLVM would load its constants again at every step."""
+
+    def call(step: "Step", *where: Value) -> Value:
+        rows = [value for name in streams(step.recipe) for value in step.streams[name]]
+
+        def inside(builder: ir.IRBuilder, *values: Value) -> Value:
+            given = values[: len(rows)], values[len(rows) : -len(where)]
+            return method(type(step)(builder, step.recipe, step.cases, step.count, *given), *values[-len(where) :])
+
+        return call_apart(step.builder, method.__name__, inside, *rows, *step.numbers, *where)
+
+    return call
 
 
 class Step:
@@ -24,7 +44,9 @@ class Step:
     def __init__(
         self, builder: ir.IRBuilder, recipe: Recipe, cases: Sequence[Case], count: int, rows: Value, numbers: Value
     ) -> None:
-        self.builder, self.cases, self.count = builder, cases, count
+        self.builder, self.recipe, self.numbers, self.count, self.run = builder, recipe, numbers, count, RUN * count
+        self.cases, self.shortcuts = cases, [case for case in cases if case.is_shortcut]
+        self.others = [case for case in cases if not case.is_shortcut]
         self.alphas = {"dst": recipe.format.alpha, "src": recipe.src_format.alpha, "cover": 0xFF}
         self.kinds = {name: kind for name, kind in streams(recipe).items() if kind}
         self.sizes = {name: recipe.sizes.get(name, kind.width // 8) for name, kind in self.kinds.items()}
@@ -102,13 +124,8 @@ class Step:
         return functools.reduce(self.builder.and_, tests, I1(1))
 
     def _all_are(self, known: int, name: str, loaded: list[Words]) -> Value:
-        vectors, alpha = [(self.constants | words)[name] for words in loaded], self.alphas[name]
-        builder, kind = self.builder, vectors[0].type
-        if known == CLEAR_OR_SOLID:  # adding 1 makes those two 1 and 0, and no other alpha
-            one = alpha & -alpha
-            vectors, alpha = [builder.add(vector, kind(one)) for vector in vectors], alpha - one
-        pixels = functools.reduce(builder.and_ if known == SOLID else builder.or_, vectors)
-        return _is_zero(builder, builder.and_(builder.not_(pixels) if known == SOLID else pixels, kind(alpha)))
+        vectors = [(self.constants | words)[name] for words in loaded]
+        return _is_zero(self.builder, misfits(self.builder, known, vectors, self.alphas[name]))
 
     def _result(self, case: Case, words: Words) -> Value:
         emitter = Emitter(self.builder, self.constants | words, self.count, case.lane_bits, vector_bytes())
@@ -118,6 +135,14 @@ class Step:
         builder, (first, pitch) = self.builder, self.streams[name]
         return builder.add(builder.add(first, builder.mul(y, pitch)), builder.mul(x, I64(self.sizes[name])))
 
+    def prefetch(self, x: Value, y: Value, wanted: Value) -> None:
+        """A run that is some way on."""
+        builder = self.builder
+        with builder.if_then(builder.icmp_signed("!=", wanted, I64(0))):
+            for name, size in self.sizes.items():
+                for offset in range(_AHEAD * size, (_AHEAD + self.run) * size, 64):
+                    ask_for_line(builder, builder.add(self.address(name, x, y), I64(offset)))
+
     def load(self, x: Value, y: Value, count: int) -> Words:
         return {
             name: load_words(self.builder, self.address(name, x, y), size, count) for name, size in self.sizes.items()
@@ -125,6 +150,16 @@ class Step:
 
     def store(self, x: Value, y: Value, words: Value) -> None:
         store_words(self.builder, self.address("dst", x, y), self.sizes["dst"], words)
+
+
+def misfits(builder: ir.IRBuilder, known: int, vectors: list[Value], alpha: int) -> Value:
+    """Zero in each lane where the `alpha` bits of all the vectors are as `known` says."""
+    kind = vectors[0].type
+    if known == CLEAR_OR_SOLID:  # adding 1 makes those two 1 and 0, and no other alpha
+        one = alpha & -alpha
+        vectors, alpha = [builder.add(vector, kind(one)) for vector in vectors], alpha - one
+    pixels = functools.reduce(builder.and_ if known == SOLID else builder.or_, vectors)
+    return builder.and_(builder.not_(pixels) if known == SOLID else pixels, kind(alpha))
 
 
 def _is_zero(builder: ir.IRBuilder, vector: Value) -> Value:

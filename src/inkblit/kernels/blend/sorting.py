@@ -1,0 +1,94 @@
+"""Blend a stretch of a row case by case. Which vectors take which case is found first, without a branch."""
+
+import functools
+
+from llvmlite import ir
+
+from inkblit.formula.program import CLEAR_OR_SOLID, SOLID, Case
+from inkblit.jit.primitives import I1, I8, I64, Variable, counting, least, looping, set_bits
+from inkblit.kernels.blend.step import Step, apart, misfits
+from inkblit.lanes.vectors import Value, as_lanes, opaque
+
+_GROUP = 8
+"""A mask has a bit for each so many pixels."""
+STRETCH = 64 * _GROUP
+_COST = 4
+"""Of sorting, in operations on a vector."""
+_CALM = 16
+"""Where fewer than one vector in this many has no shortcut, branches are predictable enough."""
+
+
+class Sorting(Step):
+    @apart
+    def blend_sorted(self, start: Value, end: Value, y: Value, prefetches: Value) -> Value:
+        """Whole runs, for as long as sorting pays. Returns how far it got, negated if too few had a shortcut.
+
+        Each stretch is blended after the next has been sorted, so that the ends of its loops are known in time.
+        """
+        builder, stop, in_vain = self.builder, Variable(self.builder), Variable(self.builder)
+        loops = [[case._replace(known_alpha={})] for case in self._sorted_cases] + [self.others]
+        waiting, stop.value = [Variable(builder) for _ in loops], end
+        with looping(builder, start, builder.add(end, I64(STRETCH))) as x:
+            length = least(builder, builder.sub(stop.value, x.index), I64(STRETCH))
+            x.step, x.goes_on = I64(STRETCH), builder.icmp_signed(">", length, I64(0))
+            masks = [mask.value for mask in waiting]
+            with builder.if_then(x.goes_on):
+                for mask, fitting in zip(waiting, self._sort(x.index, length, y, prefetches), strict=True):
+                    mask.value = fitting
+                too_few, too_many = self._verdict(waiting[-1].value, length)
+                in_vain.value = builder.zext(too_many, I64)
+                stop.value = builder.select(builder.or_(too_few, too_many), builder.add(x.index, length), stop.value)
+            for cases, mask in zip(loops, masks, strict=True):
+                if not (len(cases) == 1 and cases[0].gives("dst")):
+                    self._blend_each(mask, builder.sub(x.index, x.step), y, cases)
+        return builder.select(builder.trunc(in_vain.value, I1), builder.neg(stop.value), stop.value)
+
+    def _verdict(self, others: Value, length: Value) -> tuple[Value, Value]:
+        """Whether too few or too many of a stretch's vectors have no shortcut for sorting to pay."""
+        builder, cost = self.builder, round(self.others[0].cost)
+        pixels = builder.mul(builder.ctpop(others), I64(self.count))
+        saved = builder.mul(builder.sub(length, pixels), I64(cost))
+        return (
+            builder.icmp_signed("<", builder.mul(pixels, I64(_CALM)), length),
+            builder.icmp_signed("<", saved, builder.mul(length, I64(_COST))),
+        )
+
+    def _sort(self, start: Value, length: Value, y: Value, prefetches: Value) -> list[Value]:
+        """A mask for each sorted case, and one for the others, of the groups at which their vectors start."""
+        builder, groups, masks = self.builder, self.count // _GROUP, []
+        absent = builder.sub(I64(64), builder.udiv(length, I64(_GROUP)))
+        left = builder.and_(builder.lshr(I64(-1), absent), I64(sum(1 << bit for bit in range(0, 64, groups))))
+        for mask in self._masks(start, builder.add(start, length), y, prefetches):
+            masks.append(functools.reduce(builder.and_, [builder.lshr(mask, I64(i)) for i in range(groups)], left))
+            left = builder.xor(left, masks[-1])
+        return [*masks, left]
+
+    @property
+    def _sorted_cases(self) -> list[Case]:
+        """Solid vectors need no loop of their own where there is one for those that are clear or solid."""
+        has_both = any(case.known_alpha == {"src": CLEAR_OR_SOLID} for case in self.shortcuts)
+        return [case for case in self.shortcuts if not (has_both and case.known_alpha == {"src": SOLID})]
+
+    def _blend_each(self, mask: Value, start: Value, y: Value, cases: list[Case]) -> None:
+        with set_bits(self.builder, mask) as bit:
+            self.whole(self.builder.add(start, self.builder.mul(bit, I64(_GROUP))), y, cases, 1)
+
+    def _masks(self, start: Value, end: Value, y: Value, prefetches: Value) -> list[Value]:
+        """For each case, the groups that fit it."""
+        builder, masks = self.builder, [Variable(self.builder) for _ in self._sorted_cases]
+        with counting(builder, start, end, self.run) as x:
+            self.prefetch(x, y, prefetches)
+            words, place = self.load(x, y, self.run), builder.udiv(builder.sub(x, start), I64(_GROUP))
+            for case, mask in zip(self._sorted_cases, masks, strict=True):
+                ((name, known),) = case.known_alpha.items()
+                bits = _fitting(builder, known, words[name], self.alphas[name])
+                mask.value = builder.or_(mask.value, builder.shl(bits, place))
+        return [mask.value for mask in masks]
+
+
+def _fitting(builder: ir.IRBuilder, known: int, words: Value, alpha: int) -> Value:
+    shift = max(alpha.bit_length() - 8, 0)
+    alphas = builder.trunc(builder.lshr(words, words.type(shift)), ir.VectorType(I8, words.type.count))
+    wrong = as_lanes(builder, misfits(builder, known, [opaque(builder, alphas)], alpha >> shift), 8 * _GROUP)
+    fits = builder.icmp_unsigned("==", wrong, wrong.type(None))
+    return builder.zext(builder.bitcast(fits, ir.IntType(fits.type.count)), I64)
