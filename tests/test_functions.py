@@ -113,6 +113,22 @@ def test_numbers_are_named_and_defaults_may_be_left_off():
     assert ib.span_function("sphere.blend_colors_weighted", "argb8888").numbers == ("weights[0]", "weights[1]")
 
 
+def test_a_loop_of_spans_counts_no_references():
+    """They would take as long as the blend."""
+    span = ib.span_function("gba.alpha", "bgr555")
+
+    @numba.njit
+    def render(back, front):
+        for y in range(len(back)):
+            span(back[y], front[y], y & 15, 4)
+
+    render(*np.zeros((2, 3, 40), np.uint16))
+    code = render.inspect_llvm(render.signatures[0])
+    body = code[code.index("\ndefine") :].partition("\n}")[0]
+    assert "call_span" in body
+    assert "NRT_decref" not in body
+
+
 def test_a_mode_that_reads_no_source():
     row = np.zeros(9, np.uint16)
     ib.span_function("kirikiri.fill", "rgb565", opacity=255)(row, None, 0xFF0000)

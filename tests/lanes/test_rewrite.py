@@ -135,12 +135,26 @@ def test_two_fields_of_16_bits_share_an_instruction(op, format):
     assert_general_case_right(recipe, size=1 << 16)
 
 
-def test_every_opacity_has_an_exact_factor():
-    opacity = variable("opacity", 0, 255, uniform=True)
-    traced = rewrite.cheapened((BYTES["a"] * opacity + 127) // 255)
-    a, k = map(integers, np.ogrid[:256, :256])
-    assert traced.op == "rounded_high"
-    assert np.array_equal(replay(traced, {"a": a, "opacity": k}), (a * k + 127) // 255)
+@pytest.mark.parametrize(
+    ("most", "whole", "bias", "gains"), [(255, 255, 127, True), (31, 15, 7, True), (255, 255, 3, False)]
+)
+def test_every_value_of_an_option_has_an_exact_factor_or_none_is_used(most, whole, bias, gains):
+    traced = rewrite.cheapened((variable("a", 0, most) * variable("k", 0, whole, uniform=True) + bias) // whole)
+    a, k = map(integers, np.ogrid[: most + 1, : whole + 1])
+    assert (traced.op == "rounded_high") == gains
+    assert np.array_equal(replay(traced, {"a": a, "k": k}), (a * k + bias) // whole)
+
+
+@pytest.mark.parametrize("shift", [0, 5, 8, 11])
+def test_a_scaled_field_keeps_its_value(shift):
+    rng, word, words = random.Random(shift), variable("word", 0, 0xFFFF), integers(np.arange(1 << 16))
+    usual = [(31, 33, 0, 4), (63, 65, 0, 16), (255, 31, 127, 255), (255, 21, 42, 85)]
+    others = [(rng.choice([15, 31, 255]), *(rng.randint(2, 200) for _ in range(3))) for _ in range(60)]
+    for numbers in usual + others:
+        mask, factor, bias, whole = numbers
+        traced = rewrite.in_16_bits(((word >> shift & mask) * factor + bias) // whole)
+        assert numbers in others or traced.op in ("high", "rounded_high")
+        assert np.all(replay(traced, {"word": words}) == ((words >> shift & mask) * factor + bias) // whole), numbers
 
 
 def test_trying_every_input_finds_tighter_bounds():

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from llvmlite import ir
 
 from inkblit.lanes.emit import Emitter
-from inkblit.lanes.expr import Expr, Int, bounds, walk
+from inkblit.lanes.expr import Expr, Int, bounds, fits, walk
 from inkblit.lanes.loads import shared_and_rest
 from inkblit.lanes.vectors import (
     Value,
@@ -82,12 +82,23 @@ class Reader(Emitter):
     def _addresses(self, address: Int, ahead: Int) -> list[Value]:
         builder, (shared, offset) = self.builder, shared_and_rest(address)
         base = self.scalars.value(shared, 64)
-        offsets = as_scalars(builder, self.value(offset, 32), signed=bounds(offset)[0] < 0)
+        offsets = self._offsets(offset)
         if isinstance(ahead, Expr):
             later = builder.add(base, self.scalars.value(ahead, 64))
             for offset in offsets[::4]:
                 ask_for_line(builder, builder.add(later, offset))
         return [builder.add(base, offset) for offset in offsets]
+
+    def _offsets(self, offset: Expr) -> list[Value]:
+        """As scalars. Narrow indices leave their vector in fewer steps, and scaling them is then free."""
+        match offset:
+            case Expr(op="mul", args=(index, int(size))) if fits(index, 16):
+                narrow = self.branch()
+                narrow.floor = bits_for(index)
+                indices = as_scalars(self.builder, narrow.value(index, narrow.floor), signed=False)
+                self._written |= narrow._written
+                return [self.builder.mul(each, _I64(size)) for each in indices]
+        return as_scalars(self.builder, self.value(offset, 32), signed=bounds(offset)[0] < 0)
 
     def _half(self, x: Expr) -> Value:
         (both,) = x.args

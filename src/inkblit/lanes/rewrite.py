@@ -150,22 +150,26 @@ def _sign_and_size(product: Int) -> tuple[Int, Int] | None:
 
 
 @functools.cache
-def _nudges() -> bytes:
-    """For each byte `k`, what to add to `k * 257 // 2` so that, in 32768ths, it rounds every byte as `k / 255` does.
+def _nudges(most: int, most_k: int, constant: int, whole: int) -> bytes | None:
+    """For each `k`, what to add to `k * (32767 // whole)` so that, in 32768ths, it rounds as `constant` does.
 
-    One of 0 and 1 always does, but by no pattern.
+    The nearest factor is not always exact, and which one is follows no pattern.
     """
-    k, x = np.ogrid[:256, :256]
-    return bytes(np.any(x * (k * 257 // 2) + 16384 >> 15 != (x * k + 127) // 255, axis=1).astype(np.uint8))
+    k, tried, x = np.ogrid[: most_k + 1, :3, : most + 1]
+    factor = k * 0x7FFF // whole + tried
+    nudges = (factor - k * (0x7FFF // whole))[..., 0]
+    is_exact = np.all((x * factor + 0x4000 >> 15 == (x * k + constant) // whole) & (factor <= 0x7FFF), axis=2)
+    best = np.where(is_exact, nudges, 256).min(axis=1)
+    return bytes(best.astype(np.uint8)) if best.max() < 256 else None
 
 
 def _scale_by_an_option(x: Expr) -> Int | None:
     """`(a * opacity + 127) // 255` is one rounded multiplication, by a factor that is found before the loop."""
     match x.op, x.args:
-        case "div", (Expr(op="add", args=(Expr(op="mul", args=(byte, Expr(op="input") as k)), int(127))), int(255)):
-            if k.uniform and fits(k, 8) and fits(byte, 8):
-                factor = narrowed(k * 257 // 2 + lookup(_nudges(), k), 0, 0x7FFF)
-                return node("rounded_high", (byte, factor), 0, 255)
+        case "div", (Expr(op="add", args=(Expr(op="mul", args=(byte, Expr(op="input") as k)), int(bias))), int(whole)):
+            if k.uniform and fits(k, 8) and fits(byte, 8) and (nudges := _nudges(byte.hi, k.hi, bias, whole)):
+                factor = narrowed(k * (0x7FFF // whole) + lookup(nudges, k), 0, 0x7FFF)
+                return node("rounded_high", (byte, factor), x.lo, x.hi)
     return None
 
 
@@ -223,7 +227,8 @@ RULES: tuple[Callable[[Expr], Int | None], ...] = (
 
 def in_16_bits(word: Int) -> Int:
     """For a formula on fields, which none of the other rules suit. It is rewritten only if 16-bit lanes then do."""
-    narrower = cheapened(word, (_round_scaled_byte, _scale_a_field) if lane_bits(word) > 16 else (_scale_a_field,))
+    rules = _scale_a_field, _scale_by_an_option
+    narrower = cheapened(word, (_round_scaled_byte, *rules) if lane_bits(word) > 16 else rules)
     return narrower if lane_bits(narrower) <= 16 else word
 
 

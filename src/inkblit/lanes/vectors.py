@@ -92,11 +92,13 @@ def from_memory(builder: ir.IRBuilder, loaded: Sequence[Value], native_bytes: in
 
 
 def as_scalars(builder: ir.IRBuilder, vector: Value, signed: bool) -> list[Value]:
-    """Lanes of 32 bits as scalars of 64, taken out in pairs. On most CPUs a load for each is quicker than a gather."""
-    pairs, half = as_lanes(builder, vector, 64), ir.IntType(64)(32)
+    """Lanes as scalars of 64 bits, taken out 64 at a time. On most CPUs a load for each is quicker than a gather."""
+    groups, bits, whole = as_lanes(builder, vector, 64), vector.type.element.width, ir.IntType(64)
     down = builder.ashr if signed else builder.lshr
-    taken = [builder.extract_element(pairs, ir.IntType(32)(i)) for i in range(pairs.type.count)]
-    return [down(lane, half) for pair in taken for lane in (builder.shl(pair, half), pair)]
+    taken = [builder.extract_element(groups, ir.IntType(32)(i)) for i in range(groups.type.count)]
+    return [
+        down(builder.shl(group, whole(up)), whole(64 - bits)) for group in taken for up in range(64 - bits, -1, -bits)
+    ]
 
 
 def load_at(builder: ir.IRBuilder, address: Value, kind: ir.Type, offset: int = 0) -> Value:

@@ -16,7 +16,7 @@ from inkblit.jit.compiling import named
 from inkblit.jit.embedding import Argument, Embedded, Site
 from inkblit.jit.inlining import inlined, write_call
 from inkblit.jit.memory import allocate, free, stack_bytes, view
-from inkblit.jit.primitives import I32, I64
+from inkblit.jit.primitives import I32, I64, call_apart
 from inkblit.jit.stamp import STAMP
 from inkblit.kernels.blend.rows import code_name, row_loop
 from inkblit.kernels.blend.streams import number_offsets
@@ -137,8 +137,14 @@ def _write_span(
     values.append(stack_bytes(builder, max(places.values(), default=0) + 4))
     for slot, offset in places.items():
         store_at(builder, values[-1], builder.trunc(numbers[slot], I32), offset)
-    done = write_call(context, builder, _span_loop(recipe), [types.int64] * len(values), values)
-    site.refuse(MemoryError("no memory to copy a row into"), builder.not_(done))
+    loop = _span_loop(recipe)
+
+    def blend(builder: ir.IRBuilder, *values: Value) -> Value:
+        return builder.zext(write_call(context, builder, loop, [types.int64] * len(values), values), I64)
+
+    # With all its branches in the caller, Numba would no longer see that the rows need no reference counts.
+    done = call_apart(builder, f"call_{loop.__qualname__}", blend, *values)
+    site.refuse(MemoryError("no memory to copy a row into"), builder.icmp_unsigned("==", done, I64(0)))
     return context.get_dummy_value()
 
 

@@ -20,7 +20,7 @@ from inkblit.lanes.loads import (
     times,
 )
 from inkblit.lanes.records import Address
-from inkblit.ops import minimum, where
+from inkblit.ops import minimum, where, within
 
 
 @dataclass(frozen=True)
@@ -92,8 +92,10 @@ class Palette(Stage):
         colors, inputs = fields(Colors, image + IMAGE_BYTES), point.inputs
         found, bank = self.indices.sample(image, point), point.bank + inputs.palette_offset
         index, usual = found.word, found.usual
-        color = load(colors.address + minimum(index + bank, colors.last) * self.size, self.size)
-        listed, count = index + bank <= colors.last, 1 << bounds(index)[1].bit_length()
+        first = minimum(bank, colors.last)
+        nearest = minimum(index, within(minimum(colors.last - first, bounds(index)[1]), 0, MAX_COLORS))
+        color = load(colors.address + first * self.size + nearest * self.size, self.size)
+        listed, count = index <= colors.last - bank, 1 << bounds(index)[1].bit_length()
         if count <= SMALL_TABLE and is_uniform(bank) and not is_uniform(index):
             whole = bank + count - 1 <= colors.last
             color = either(whole, look_up(colors.address + bank * self.size, self.size, count, index), color)
