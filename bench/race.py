@@ -12,6 +12,7 @@ import numpy as np
 
 import inkblit as ib
 from inkblit.kernels.schedule.threads import POOL
+from inkblit.kernels.schedule.turns import NEVER
 
 BURST_SECONDS = 0.012
 LIMIT = "the limit"
@@ -78,13 +79,13 @@ class Result:
 @contextlib.contextmanager
 def one_thread():
     """For us and for OpenCV."""
-    usable, ledgers, POOL.usable, POOL.ledgers = POOL.usable, POOL.ledgers, False, {}
-    threads = cv2.getNumThreads()
+    policy, threads = POOL.record.policy, cv2.getNumThreads()
+    POOL.update(policy=NEVER)
     cv2.setNumThreads(1)
     try:
         yield
     finally:
-        POOL.usable, POOL.ledgers = usable, ledgers
+        POOL.update(policy=policy)
         cv2.setNumThreads(threads)
 
 

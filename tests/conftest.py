@@ -2,6 +2,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from inkblit.drawing import shortcuts
+from inkblit.kernels.schedule.turns import WHILE_WINNING
 from tests.scenes import insist_on_threads
 
 # A first example may compile for a second or two.
@@ -27,8 +28,10 @@ def pytest_collection_modifyitems(config, items):
 
 
 @pytest.fixture
-def always_threads(monkeypatch):
-    insist_on_threads(monkeypatch.setattr)
+def always_threads():
+    insist_on_threads()
+    yield
+    insist_on_threads(WHILE_WINNING)
 
 
 @pytest.fixture(params=[True, False], ids=["shortcuts", "general"])

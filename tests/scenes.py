@@ -3,14 +3,15 @@
 import numpy as np
 
 import inkblit as ib
-from inkblit.kernels.schedule import threads
+from inkblit.kernels.schedule.threads import POOL
+from inkblit.kernels.schedule.turns import ALWAYS, NEVER
 from tests import reference
 
 
-def insist_on_threads(patch=setattr):
-    """Every job that reaches the scheduler runs on threads, whether or not they pay."""
-    patch(threads, "SMALL_WORK", 1)
-    patch(threads.Ledger, "wants_threads", lambda *_: True)
+def insist_on_threads(policy=ALWAYS):
+    """Every job that reaches the scheduler runs on threads, if there are any, whether or not they pay."""
+    if POOL.record.policy != NEVER:
+        POOL.update(policy=policy)
 
 
 def check_scene(seed, mode="kirikiri.alpha", repeats=1):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import inkblit as ib
-from tests import reference, scenes
+from tests import reference
 
 
 def pair(shape, seed=0):
@@ -30,8 +30,7 @@ def test_any_shape(shape):
 @pytest.mark.parametrize("length", [4097, 100_000, 131_072, 1_500_001])
 @pytest.mark.parametrize("format", ["argb8888", "rgb565"])
 @pytest.mark.parametrize("in_place", [False, True])
-def test_threads_share_a_long_row(monkeypatch, length, format, in_place):
-    scenes.insist_on_threads(monkeypatch.setattr)
+def test_threads_share_a_long_row(always_threads, length, format, in_place):
     rng = np.random.default_rng(length)
     dst, memory, src = (reference.noise(rng, length + 2, each) for each in (format, format, "argb8888"))
     expected = (dst if in_place else memory).copy()

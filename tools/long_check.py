@@ -15,7 +15,7 @@ from rich.progress import track
 
 import inkblit as ib
 from inkblit.drawing import shortcuts
-from inkblit.kernels.schedule import threads
+from inkblit.kernels.schedule.turns import ALWAYS, WHILE_WINNING
 from inkblit.options import REQUIRED
 from tests import draws, guarded, posed_draws, scenes
 
@@ -23,9 +23,8 @@ PART, VIDEO_SETTINGS = 2000, 500
 
 
 def check_draws(settings, numbers):
-    scenes.insist_on_threads()
     for number in numbers:
-        threads.SMALL_WORK = 1 if number % 16 == 0 else 1 << 60
+        scenes.insist_on_threads(ALWAYS if number % 16 == 0 else WHILE_WINNING)
         shortcuts.enabled = number % 7 != 0
         (posed_draws.check_posed_draw if number % 5 == 0 else draws.check_draw)(number, settings)
     return len(numbers)

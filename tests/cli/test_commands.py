@@ -438,9 +438,9 @@ def test_after_warm_a_program_compiles_nothing(folder):
     warmed = sorted(cache.rglob("*.nbc"))
     program = """
         import inkblit as ib
-        from inkblit.kernels.schedule import threads
+        from inkblit.kernels.schedule import threads, turns
 
-        threads.Ledger.wants_threads = lambda *_: True
+        threads.POOL.update(policy=turns.ALWAYS)
         screen, sprite, batch = ib.Surface.new((640, 480), color=0x203040), ib.load("front.png"), ib.Batch()
         for target in (screen, batch):
             target.blit(sprite, (1, 1), "kirikiri.ps_screen", flip_x=True)
@@ -448,7 +448,7 @@ def test_after_warm_a_program_compiles_nothing(folder):
             target.blits(sprite, [(0, 0), (5, 5)], "kirikiri.ps_screen", opacity=[1, 2])
             target.fill(0xFF000000)
         screen.draw(batch)
-        assert threads.POOL.schedule
+        assert threads.POOL.record.draw_in_parallel
     """
     run_python(program, folder, **settings)
     assert warmed

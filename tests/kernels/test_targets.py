@@ -62,7 +62,7 @@ def test_any_number_of_threads_gives_the_reference(count, tmp_path):
         for number in range(200):
             draws.check_draw(number)
         scenes.check_scene(0)
-        print(bool(POOL.schedule))
+        print(bool(POOL.record.draw_in_parallel))
     """
     assert run_python(program, tmp_path, NUMBA_NUM_THREADS=count) == f"{count > 1}\n"
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import inkblit as ib
-from inkblit.kernels.schedule.threads import Ledger
+from inkblit.kernels.schedule.ledger import Ledger, after_one_thread, after_threads, wants_threads
 from tests.processes import run_python
 
 PROGRAM = """
@@ -190,14 +190,31 @@ def test_drawing_releases_the_gil():
     assert 1 in seen
 
 
+@pytest.mark.slow
+def test_threads_start_only_for_a_job_that_could_gain(tmp_path):
+    program = """
+        import inkblit as ib
+        from inkblit.kernels.schedule.threads import POOL
+
+        for side in (200, 2000):
+            screen, layer = ib.Surface.new((side, side)), ib.Surface.new((side, side), color=0x80102030)
+            for _ in range(8):
+                screen.blits(layer, [(0, 0)], "exact.hue")
+            print(bool(POOL.record.draw_in_parallel))
+    """
+    assert run_python(program, tmp_path, NUMBA_NUM_THREADS=2).split() == ["False", "True"]
+
+
+def noted(ledger, together, seconds):
+    return (after_threads if together else after_one_thread)(ledger, 100_000, round(seconds * 1e9))
+
+
 def share_of_one_thread_time(seconds_on_threads, alone=500e-6, frames=2000):
     ledger, total = Ledger(), 0
     for frame in range(frames):
-        if ledger.wants_threads(1000, asleep=True):
-            ledger.ran_together(1000, seconds := seconds_on_threads(frame))
-        else:
-            ledger.ran_alone(1000, seconds := alone)
-        total += seconds
+        together = wants_threads(ledger, 100_000, asleep=True)
+        seconds = seconds_on_threads(frame) if together else alone
+        ledger, total = noted(ledger, together, seconds), total + seconds
     return total / frames / alone
 
 
@@ -218,11 +235,11 @@ def test_threads_that_lose_do_not_look_good_by_slowing_the_next_run():
     """As on cores that share no cache."""
     ledger, times, was_together = Ledger(), [], False
     for _ in range(2000):
-        if together := ledger.wants_threads(1000, asleep=False):
-            ledger.ran_together(1000, seconds := 70e-6 if len(times) < 500 else 130e-6)
+        if together := wants_threads(ledger, 100_000, asleep=False):
+            seconds = 70e-6 if len(times) < 500 else 130e-6
         else:
-            ledger.ran_alone(1000, seconds := 200e-6 if was_together else 100e-6)
-        was_together = together
+            seconds = 200e-6 if was_together else 100e-6
+        ledger, was_together = noted(ledger, together, seconds), together
         times.append(seconds)
     assert sum(times[1000:]) < 1000 * 106e-6
 

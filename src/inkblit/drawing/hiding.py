@@ -20,8 +20,8 @@ from inkblit.kernels.schedule.hiding import (
     hide_layers,
     measure_shapes,
 )
-from inkblit.kernels.schedule.jobs import SMALL_WORK
 from inkblit.kernels.schedule.reach import GROUP
+from inkblit.kernels.schedule.turns import SMALL_WORK
 from inkblit.lanes.records import Packed, packer
 
 _pack_shape = packer(Shape).pack

@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Hashable, Sequence
-from time import perf_counter
+from time import perf_counter_ns
 
 import numpy as np
 
@@ -15,12 +15,12 @@ from inkblit.drawing.raster import Raster
 from inkblit.drawing.settings import MIRRORED, OVERLAPS, TURNED, Settings, settings_for
 from inkblit.drawing.source import FOLLOWED, Source, source_of
 from inkblit.drawing.sprites import Sprites
-from inkblit.kernels.entries import DONE, NO_MEMORY, draw_table
+from inkblit.kernels.entries import draw_table
 from inkblit.kernels.place.table import Call, Drawable, place_sprites
 from inkblit.kernels.place.turning import turn_sprites
-from inkblit.kernels.records import SPRITE_BYTES, TURN_BYTES, Sprite
-from inkblit.kernels.schedule import threads
+from inkblit.kernels.records import DONE, NO_MEMORY, SPRITE_BYTES, TURN_BYTES, UNREADY, Sprite
 from inkblit.kernels.schedule.reach import CHUNK
+from inkblit.kernels.schedule.threads import POOL, schedule_for
 from inkblit.lanes.records import Packed, packer, unpack
 
 _pack_call, _SHAPE = packer(Call).pack, Drawable._fields.index("shape")
@@ -43,7 +43,7 @@ class Plan:
         self._planes: BoundPlanes | None = None
         self._hiding: Packed | None = None
         self._pace: Hashable = None
-        self._placing = 0.0
+        self._placing = 0
         self._work, self._overlaps, self._volatile, first = 0, False, target.volatile, 0
         for call in calls:
             if call.pictures:
@@ -72,13 +72,13 @@ class Plan:
         )
         self._kept += each, inputs
         self._pace = self._pace or (each[0].pace, call.poses is None, count.bit_length())
-        start = perf_counter()
+        start = perf_counter_ns()
         if call.poses is None:
             self._work += place_sprites.call(record)
         else:
             self._kept.append(turns := np.empty(count * TURN_BYTES, np.uint8))
             self._work += turn_sprites.call(record, *_column(call.poses), address(turns), each[0].filter == "linear")
-        self._placing += perf_counter() - start
+        self._placing += perf_counter_ns() - start
 
     def _rasters_of(self, call: Sprites) -> list[Raster]:
         rasters, known, target = [], self._rasters, self.target
@@ -151,10 +151,12 @@ class Plan:
         if self._planes:
             self._planes.refresh()
         checked, hiding = self._checked.buffer_info()[0], self._hiding.at if self._hiding else 0
-        arguments = self._target_at, checked, self._table_at, self._count, self._work, hiding
-        spent, self._placing = self._placing, 0.0
-        kind = self._pace, spent > 0
-        (status,) = threads.run(draw_table.call, arguments, self._work, kind, self._volatile, self._overlaps, spent)
+        spent, self._placing = self._placing, 0
+        schedule = schedule_for((self._pace, spent > 0), self._volatile, self._overlaps)
+        arguments = self._target_at, checked, self._table_at, self._count, self._work, hiding, schedule, spent
+        (status,) = draw_table.call(*arguments)
+        if status == UNREADY:
+            (status,) = POOL.retry(draw_table.call, *arguments)
         return is_drawn(status)
 
     @property

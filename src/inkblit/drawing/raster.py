@@ -4,7 +4,6 @@ import copy
 import functools
 import itertools
 import operator
-from collections.abc import Hashable
 from typing import Any, Literal, Self
 
 from inkblit.drawing import shortcuts
@@ -26,9 +25,9 @@ Key = tuple[int, int]
 Defaults = tuple[tuple[str, int], ...]
 """Options that a draw takes from its source: a pygame Surface's `key` and `opacity`."""
 
-LastBlit = tuple[int, object, bytes, Hashable, object]
-"""Of a source's last draw without options: the target's serial, the mode, the bytes of its `Blit`, its pace, and what
-that points to. A named tuple would be slower to take apart.
+LastBlit = tuple[int, object, bytes, object]
+"""Of a source's last draw without options: the target's serial, the mode, the bytes of its `Blit`, and what that
+points to. A named tuple would be slower to take apart.
 """
 
 MAX_GATHER = 1 << 31
@@ -94,7 +93,7 @@ class Raster:
         self.kind, self.image, self.width, self.height = kind, image, image.width, image.height
         self._details, self._record = details, Packed(image, *details)
         self.at, self.serial, self.last_target = self._record.at, next(_serials), (-1, False)
-        self.last_blit: LastBlit = -1, None, b"", None, None
+        self.last_blit: LastBlit = -1, None, b"", None
 
     def with_palette(self, palette: Pixels) -> Self:
         recolored = copy.copy(self)

@@ -1,7 +1,7 @@
 """One sprite or a few: by an inline call where that can draw them, and else by the general route."""
 
 from array import array
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
@@ -18,8 +18,9 @@ from inkblit.drawing.settings import TURNED, remembered
 from inkblit.drawing.source import FOLLOWED, Source, source_of
 from inkblit.drawing.sprites import one_sprite
 from inkblit.engines import find_mode
-from inkblit.kernels.entries import FEW, LARGE, Blit, draw_few, draw_one, draw_one_turned
-from inkblit.kernels.schedule import threads
+from inkblit.kernels.entries import FEW, Blit, draw_few, draw_one, draw_one_turned
+from inkblit.kernels.records import UNREADY
+from inkblit.kernels.schedule.threads import POOL, schedule_for
 from inkblit.lanes.records import packer
 from inkblit.mode import Mode
 
@@ -42,17 +43,16 @@ def blit(onto: Source, picture: Any, position: Any, mode: Mode | str, area: Any,
         source = (FOLLOWED.get(id(picture)) or (picture if isinstance(picture, Source) else source_of(picture)))._last
         draw = draw_one.call
         if options:
-            draw, record, pace, _kept = _prepared(onto, target, source, mode, options)
+            draw, record, _kept = _prepared(onto, target, source, mode, options)
         else:
-            serial, last_mode, record, pace, _kept = source.last_blit
+            serial, last_mode, record, _kept = source.last_blit
             if serial != target.serial or last_mode is not mode:
-                _, _, record, pace, _kept = _remember(onto, target, source, mode)
-        drawn: Rect = draw(record, position, area, 0)
+                _, _, record, _kept = _remember(onto, target, source, mode)
+        drawn: Rect = draw(record, position, area)
         if drawn[0] >= 0:
             return drawn
-        if drawn[0] == LARGE:
-            volatile = target.volatile or source.volatile
-            drawn = threads.run(draw, (record, position, area), drawn[1], pace, volatile, source.reads(target))
+        if drawn[0] == UNREADY:
+            drawn = POOL.retry(draw, record, position, area)
         if is_drawn(drawn[0]):
             return drawn
     return draw_calls(onto, [one_sprite(picture, position, mode, area, options)]).first_rect
@@ -70,24 +70,24 @@ def blit_few(onto: Source, rows: tuple[Any, ...], mode: Mode | str) -> bool:
         if not isinstance(followed, Source):  # the general route follows it, or says what is wrong
             return False
         source = followed._last
-        serial, last_mode, record, _, pointed_to = source.last_blit
+        serial, last_mode, record, pointed_to = source.last_blit
         if serial != target.serial or last_mode is not mode:
-            _, _, record, _, pointed_to = _remember(onto, target, source, mode)
+            _, _, record, pointed_to = _remember(onto, target, source, mode)
         records.append(record)
         kept += source, pointed_to
     return is_drawn(draw_few.call(target.as_target.at, rows, records))
 
 
 def _remember(onto: Source, target: Raster, source: Raster, mode: Mode | str) -> LastBlit:
-    _, record, pace, kept = _prepared(onto, target, source, mode, {})
-    source.last_blit = last = target.serial, mode, record, pace, kept
+    _, record, kept = _prepared(onto, target, source, mode, {})
+    source.last_blit = last = target.serial, mode, record, kept
     return last
 
 
 def _prepared(
     onto: Source, target: Raster, source: Raster, mode: Mode | str, options: dict[str, Any]
-) -> tuple[Callable[..., Rect], bytes, Hashable, object]:
-    """A call like `draw_one`, the bytes of its `Blit`, its pace, and what must live until it is done."""
+) -> tuple[Callable[..., Rect], bytes, object]:
+    """A call like `draw_one`, the bytes of its `Blit`, and what must live until it is done."""
     singles, planes, pose = (options, None, None) if not options or are_plain(options) else _sorted(mode, options)
     try:
         settings = remembered(mode, target.kind, source.kind, True, **singles)
@@ -97,12 +97,13 @@ def _prepared(
     overlaps = source.reads(target)
     pipeline = settings.pipelines[settings.flips | overlaps] or settings.pipeline(settings.flips | overlaps)
     inputs, bound = inputs_with_planes(planes, settings, onto._target(), source) if planes else (settings.inputs, None)
-    record = _pack_blit(target.as_target.at, source.at, pipeline, inputs.at)
+    schedule = schedule_for(~settings.pace if pose else settings.pace, target.volatile or source.volatile, overlaps)
+    record = _pack_blit(target.as_target.at, source.at, pipeline, inputs.at, schedule)
     if not pose:
-        return draw_one.call, record, settings.pace, (settings, inputs, bound)
+        return draw_one.call, record, (settings, inputs, bound)
     source.check_gather()
     turning = pose.buffer_info()[0], settings.filter == "linear", settings.pipeline(TURNED | overlaps)
-    return partial(draw_one_turned.call, *turning), record, (settings.pace, TURNED), (settings, inputs, bound, pose)
+    return partial(draw_one_turned.call, *turning), record, (settings, inputs, bound, pose)
 
 
 def _sorted(mode: Mode | str, given: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Pixels], "array[float] | None"]:

@@ -96,9 +96,11 @@ def call(builder: ir.IRBuilder, routine: Value, *arguments: Value) -> Value:
 @primitive(types.boolean)
 def claim(builder: ir.IRBuilder, address: Value) -> Value:
     """Set the byte at `address`, and say whether this thread was the first to."""
-    return builder.icmp_unsigned(
-        "==", builder.atomic_rmw("xchg", pointer_at(builder, address), I8(1), "monotonic"), I8(0)
-    )
+    place, before = pointer_at(builder, address), on_stack(builder, I8)
+    builder.store(builder.load_atomic(place, "monotonic", 1, typ=I8), before)
+    with builder.if_then(builder.icmp_unsigned("==", builder.load(before), I8(0))):  # a write takes the others' line
+        builder.store(builder.atomic_rmw("xchg", place, I8(1), "monotonic"), before)
+    return builder.icmp_unsigned("==", builder.load(before), I8(0))
 
 
 @primitive()

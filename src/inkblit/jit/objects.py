@@ -9,7 +9,6 @@ from llvmlite import binding, ir
 from numba import types
 from numba.core.cgutils import get_or_insert_function
 
-from inkblit.jit.compiling import Entry
 from inkblit.jit.primitives import I32, I64, POINTER, primitive
 from inkblit.lanes.emit import Value, call_llvm
 from inkblit.lanes.vectors import load_at
@@ -139,6 +138,15 @@ def ask(builder: ir.IRBuilder, function: Value, argument: Value) -> Value:
     return _unless_failed(builder, _api(builder, "PyObject_CallOneArg", POINTER, function, argument), 0)
 
 
+@primitive(types.int64)
+def whole_answer(builder: ir.IRBuilder, function: Value) -> Value:
+    """`function()`, which gives an int."""
+    answer = builder.ptrtoint(_api(builder, "PyObject_CallNoArgs", POINTER, function), I64)
+    number = _unless_failed(builder, _api(builder, "PyLong_AsLongLong", I64, answer), -1)
+    _api(builder, "Py_DecRef", _VOID, answer)  # both of these take a null
+    return number
+
+
 @primitive(types.boolean)
 def equal(builder: ir.IRBuilder, first: Value, second: Value) -> Value:
     pair = (builder.inttoptr(each, POINTER) for each in (first, second))
@@ -157,16 +165,11 @@ def take_gil(builder: ir.IRBuilder, released: Value) -> None:
 
 
 @primitive(types.boolean)
-def _has_company(builder: ir.IRBuilder) -> Value:
+def other_threads_exist(builder: ir.IRBuilder) -> Value:
+    """Whether any other thread runs Python, including those that `threading` did not start."""
     own = _api(builder, "PyThreadState_Get", POINTER)
     newest = call_llvm(
         builder, "PyInterpreterState_ThreadHead", POINTER, _api(builder, "PyInterpreterState_Get", POINTER)
     )
     older = call_llvm(builder, "PyThreadState_Next", POINTER, own)
     return builder.or_(builder.icmp_unsigned("!=", newest, own), builder.icmp_unsigned("!=", older, POINTER(None)))
-
-
-@Entry
-def other_threads_exist() -> bool:
-    """Whether any other thread runs Python, including those that `threading` did not start."""
-    return bool(_has_company())

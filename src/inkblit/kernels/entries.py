@@ -17,13 +17,24 @@ from inkblit.kernels.blocks.direct import draw_box
 from inkblit.kernels.place.lists import is_tuple, place_of, read_point
 from inkblit.kernels.place.table import Drawable, area_box, placed, whole, work_of
 from inkblit.kernels.place.turning import turned
-from inkblit.kernels.records import CHECK_BYTES, FAR, SPRITE_BYTES, TURN_BYTES, Box, Check, Image, Sprite
-from inkblit.kernels.schedule.jobs import SMALL_WORK, Schedule
+from inkblit.kernels.records import (
+    CHECK_BYTES,
+    DECLINED,
+    DONE,
+    FAR,
+    NO_MEMORY,
+    SPRITE_BYTES,
+    TURN_BYTES,
+    UNREADY,
+    Box,
+    Check,
+    Image,
+    Sprite,
+)
+from inkblit.kernels.schedule.turns import SMALL_WORK, Pool, Schedule
 from inkblit.lanes.records import Address
 
 Rect = tuple[int, int, int, int]
-DONE, NO_MEMORY, DECLINED, LARGE = 0, -1, -2, -3
-"""After the last two, nothing has been drawn."""
 FEW = 48
 _FEW_BYTES = FEW * SPRITE_BYTES
 
@@ -35,6 +46,7 @@ class Blit(NamedTuple):
     source: Address
     pipeline: Address
     inputs: Address
+    schedule: Address
 
 
 @inlined
@@ -50,9 +62,15 @@ def _passes(checks: int) -> bool:
     return True
 
 
+@inlined
+def _run(schedule: int, target: int, sprites: int, count: int, work: int, hiding: int, spent: int) -> int:
+    run_jobs = read(Pool, read(Schedule, schedule).pool).run_jobs
+    return int(call(run_jobs, schedule, target, sprites, count, work, hiding, spent)) if run_jobs else UNREADY
+
+
 @Entry
 def draw_table(
-    target: int, sources: int, sprites: int, count: int, work: int, hiding: int, schedule: int
+    target: int, sources: int, sprites: int, count: int, work: int, hiding: int, schedule: int, spent: int
 ) -> tuple[int]:
     """`sources` is the addresses of their `Image`s, and then 0."""
     images, i = view(sources, np.int64), 0
@@ -62,8 +80,7 @@ def draw_table(
         i += 1
     if not _passes(read(Image, target).target_checks):
         return (DECLINED,)
-    failed = work and call(read(Schedule, schedule).run_jobs, schedule, target, sprites, count, work, hiding)
-    return (NO_MEMORY if failed else DONE,)
+    return (_run(schedule, target, sprites, count, work, hiding, spent) if work else DONE,)
 
 
 @inlined
@@ -73,39 +90,34 @@ def _placed(blit: Blit, x: float, y: float, area: Box) -> Sprite:
 
 @inlined
 def _draw_now(target: int, sprite: Sprite, schedule: int) -> Rect:
-    sprite_at, work, failed = stacked(sprite), work_of(sprite), 0
+    sprite_at, work, status = stacked(sprite), work_of(sprite), DONE
     if not (_passes(read(Image, sprite.source).source_checks) and _passes(read(Image, target).target_checks)):
         return DECLINED, 0, 0, 0
-    if work >= SMALL_WORK and not schedule:
-        return LARGE, work, 0, 0
-    if work and schedule:
-        failed = call(read(Schedule, schedule).run_jobs, schedule, target, sprite_at, 1, work, 0)
-    elif work:
-        failed = draw_box(sprite.pipeline, target, sprite_at, (sprite.left, sprite.top, sprite.right, sprite.bottom))
-    return NO_MEMORY if failed else sprite.left, sprite.top, sprite.right - sprite.left, sprite.bottom - sprite.top
+    box = sprite.left, sprite.top, sprite.right, sprite.bottom
+    if work >= SMALL_WORK:
+        status = _run(schedule, target, sprite_at, 1, work, 0, 0)
+    elif work and draw_box(sprite.pipeline, target, sprite_at, box):
+        status = NO_MEMORY
+    return status or sprite.left, sprite.top, sprite.right - sprite.left, sprite.bottom - sprite.top
 
 
 @Entry
-def draw_one(record: object, position: object, area: object, schedule: int) -> Rect:
-    """Takes the bytes of a `Blit`. Returns the rectangle that it drew, or a status first. With no `schedule`, that
-    may be `LARGE`, and then comes the work.
-    """
+def draw_one(record: object, position: object, area: object) -> Rect:
+    """Takes the bytes of a `Blit`. Returns the rectangle that it drew, or a status first."""
     plain, x, y, u, v, width, height = place_of(id_of(position), id_of(area))
     if not plain:
         return DECLINED, 0, 0, 0
     blit = read(Blit, bytes_of(record))
-    return _draw_now(blit.target, _placed(blit, x, y, area_box(u, v, width, height)), schedule)
+    return _draw_now(blit.target, _placed(blit, x, y, area_box(u, v, width, height)), blit.schedule)
 
 
 @Entry
-def draw_one_turned(
-    pose: int, smooth: int, turning: int, record: object, position: object, area: object, schedule: int
-) -> Rect:
+def draw_one_turned(pose: int, smooth: int, turning: int, record: object, position: object, area: object) -> Rect:
     """As `draw_one`, with the pipeline for `turning`."""
     plain, x, y, u, v, width, height = place_of(id_of(position), id_of(area))
     if not plain:
         return DECLINED, 0, 0, 0
-    target, source, pipeline, inputs = read(Blit, bytes_of(record))
+    target, source, pipeline, inputs, schedule = read(Blit, bytes_of(record))
     drawable, part = Drawable(source, inputs, pipeline, pipeline, turning, 0), area_box(u, v, width, height)
     sprite = turned(read(Image, target), drawable, inputs, (x, y), part, pose, scratch(TURN_BYTES), smooth)
     return _draw_now(target, sprite, schedule)

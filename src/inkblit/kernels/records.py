@@ -11,6 +11,8 @@ MAX_COLORS = 1 << 16
 FRACTION_BITS = 24
 BLOCK = 4096
 """Pixels in a scratch block, which has to stay in the first-level cache."""
+DONE, NO_MEMORY, DECLINED, UNREADY = 0, -1, -2, -3
+"""How a draw ended. After the last two, nothing has been drawn. `UNREADY` asks Python to prepare the `Pool`."""
 
 Side = Annotated[int, 0, MAX_SIDE]
 Stride = Annotated[int, -(1 << 48), 1 << 48]

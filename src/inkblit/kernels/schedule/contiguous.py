@@ -5,11 +5,12 @@ from typing import NamedTuple
 from inkblit.jit.compiling import Entry, Routine
 from inkblit.jit.inlining import inlined
 from inkblit.jit.memory import call, claim, copy_bytes, fill_bytes, read, scratch, stacked
-from inkblit.jit.objects import bytes_of, release_gil, take_gil
-from inkblit.kernels.records import Piece
+from inkblit.jit.objects import bytes_of
+from inkblit.kernels.records import DONE, UNREADY, Piece
 from inkblit.kernels.schedule.bands import band_in_turn
-from inkblit.kernels.schedule.jobs import BANDS_A_THREAD, BEYOND_CACHE, Schedule
+from inkblit.kernels.schedule.jobs import BANDS_A_THREAD, BEYOND_CACHE
 from inkblit.kernels.schedule.reach import MAX_BANDS
+from inkblit.kernels.schedule.turns import Pool, Schedule, begin_turn, end_turn, share
 from inkblit.lanes.records import Address, Int64
 
 _BLOCK = 4096
@@ -65,13 +66,14 @@ def blend_small(record: object) -> None:
 
 
 @Entry
-def blend_large(record: object, blend_bands: int, schedule_at: int) -> None:
-    schedule, taken = read(Schedule, schedule_at), scratch(MAX_BANDS)
-    bands = min(BANDS_A_THREAD * schedule.threads, MAX_BANDS)
+def blend_large(record: object, blend_bands: int, schedule_at: int) -> tuple[int]:
+    pool_at, row_at, taken = read(Schedule, schedule_at).pool, bytes_of(record), scratch(MAX_BANDS)
+    work = read(Row, row_at).length
+    turn = begin_turn(schedule_at, work)
+    if not turn.threads:
+        return (UNREADY,)
+    bands = min(BANDS_A_THREAD * turn.threads, MAX_BANDS)
     fill_bytes(taken, bands, 0)
-    job, released = stacked(_Job(bytes_of(record), bands, taken)), release_gil()
-    if schedule.threads > 1:
-        call(schedule.draw_in_parallel, blend_bands, job, schedule.threads)
-    else:
-        call(blend_bands, job, 0, 1)
-    take_gil(released)
+    share(read(Pool, pool_at), turn, blend_bands, stacked(_Job(row_at, bands, taken)))
+    end_turn(pool_at, turn, work, 0)
+    return (DONE,)
