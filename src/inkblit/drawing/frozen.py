@@ -6,6 +6,7 @@ import numpy as np
 
 from inkblit.drawing.buffers import Pixels, address
 from inkblit.drawing.raster import Defaults, Key, Raster, kind_of
+from inkblit.drawing.wrapping import new_pixels
 from inkblit.formula.recipe import is_in_key
 from inkblit.kernels.blocks.runs import Runs
 from inkblit.lanes.records import Packed
@@ -18,8 +19,7 @@ _RUN_COST, _ROW_COST = 160, 12
 
 class Frozen(Raster):
     def __init__(self, source: Raster, key: Key | None, defaults: Defaults) -> None:
-        # Backed by bytes, so that nobody can make it writable again.
-        pixels = np.frombuffer(source.pixels.tobytes(), source.pixels.dtype).reshape(source.pixels.shape)
+        pixels = _sealed(source.pixels)
         super().__init__(pixels, source.format, None if source.palette is None else source.palette.copy(), defaults)
         self.key = key
         invisible: Key | Literal["alpha"]
@@ -33,10 +33,19 @@ class Frozen(Raster):
         if not visible.size:
             return
         rows, firsts, ends = min((_runs(visible, rows) for rows in _STRIP_ROWS), key=lambda runs: _cost(*runs))
-        if (cost := _cost(rows, firsts, ends)) < visible.size * 0.8:
-            runs = Packed(Runs(cost, rows, address(firsts), address(ends)))
-            self._keeps, kind = (runs, firsts, ends), kind_of(self.format, self.kind.stage, defaults, invisible)
-            self._publish(kind, self.image._replace(runs=runs.at), *self._details)
+        cost, alpha = _cost(rows, firsts, ends), source.format.alpha if source.palette is None else 0
+        solid_rows = np.bitwise_and.reduce(pixels, axis=1) & alpha == alpha
+        runs = Packed(Runs(cost, rows, address(firsts), address(ends), address(solid_rows)))
+        kind = kind_of(self.format, self.kind.stage, defaults, invisible if cost < visible.size * 0.8 else None)
+        self._keeps = runs, firsts, ends, solid_rows
+        self._publish(kind, self.image._replace(runs=runs.at), *self._details)
+
+
+def _sealed(pixels: Pixels) -> Pixels:
+    """An aligned copy, whose array cannot be made writable again."""
+    copy = new_pixels(*pixels.shape[::-1], pixels.dtype, cleared=False)
+    copy[...] = pixels
+    return np.frombuffer(copy.ravel().data.toreadonly(), pixels.dtype).reshape(pixels.shape)
 
 
 def _runs(visible: Pixels, rows: int) -> tuple[int, Pixels, Pixels]:

@@ -96,7 +96,7 @@ def _draw_now(target: int, sprite: Sprite, schedule: int) -> Rect:
     box = sprite.left, sprite.top, sprite.right, sprite.bottom
     if work >= SMALL_WORK:
         status = _run(schedule, target, sprite_at, 1, work, 0, 0)
-    elif work and draw_box(sprite.pipeline, target, sprite_at, box):
+    elif work and draw_box(sprite.pipeline, target, sprite_at, box, 0):
         status = NO_MEMORY
     return status or sprite.left, sprite.top, sprite.right - sprite.left, sprite.bottom - sprite.top
 
@@ -145,6 +145,6 @@ def draw_few(target: int, pairs: object, records: object) -> int:
     for sprite_at in range(sprites, sprites + end, SPRITE_BYTES):
         sprite = read(Sprite, sprite_at)
         box = sprite.left, sprite.top, sprite.right, sprite.bottom
-        if sprite.left < sprite.right and draw_box(sprite.pipeline, target, sprite_at, box):
+        if sprite.left < sprite.right and draw_box(sprite.pipeline, target, sprite_at, box, 0):
             return NO_MEMORY
     return DONE

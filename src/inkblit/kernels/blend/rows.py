@@ -34,6 +34,8 @@ _CHEAP = 60
 """Operations on a vector."""
 _LONG_COPY = 1 << 14
 """From this many bytes in a row, the C library's copy is faster than the loop."""
+_AHEAD = 2048
+"""How many pixels are asked for before they are read."""
 _NEVER = primitive()(lambda *_: None)
 
 
@@ -92,11 +94,12 @@ def row_loop(program: Program) -> Callable[[Piece, Rows], None]:
             return
         has_runs = is_cheap and not piece.spans and width >= (_WIDE if has_tests else _LONG)
         in_runs, top = width & -RUN * lanes if has_runs else 0, 0
+        across, down = (0, 0) if not piece.prefetches else (_AHEAD, 0) if width > _AHEAD else (0, _AHEAD // width)
         spans, span_step = (piece.spans, SPAN_BYTES) if piece.spans else (stacked(Span(in_runs, width)), 0)
         while top < height:
             bottom = min(top + _STRIP, height) if in_runs else height
             if in_runs:
-                blend_runs(rows, numbers, in_runs, top, bottom, piece.prefetches)
+                blend_runs(rows, numbers, in_runs, top, bottom, across, down)
             if width - in_runs >= lanes:
                 y = blend_stark(rows, numbers, spans, span_step, top, bottom, 2 * width)
                 if y < bottom:

@@ -18,35 +18,35 @@ _MOST_UNTESTED = 32
 
 class Runs(Sorting):
     @apart
-    def runs(self, width: Value, top: Value, bottom: Value, prefetches: Value) -> None:
+    def runs(self, width: Value, top: Value, bottom: Value, *ahead: Value) -> None:
         """Whole runs from the start of each row."""
         builder = self.builder
         trouble, step, self._untested, self._patience = (Variable(builder) for _ in range(4))
         with counting(builder, top, bottom, 1) as y:
             if not self.shortcuts:
-                self._blend_all(I64(0), width, y, prefetches)
+                self._blend_all(I64(0), width, y, *ahead)
                 return
             with looping(builder, I64(0), width) as x:
                 done, before = builder.append_basic_block("run"), trouble.value
                 trouble.value, step.value = builder.sub(before, least(builder, before, I64(1))), I64(self.run)
-                self.prefetch(x.index, y, prefetches)
+                self.prefetch(x.index, y, *ahead)
                 self.whole(x.index, y, self.shortcuts, RUN, done)
                 trouble.value = least(builder, builder.add(before, I64(_MISS)), I64(_BUSY))
                 with builder.if_else(builder.icmp_signed("<", before, I64(_BUSY)), likely=True) as (calm, busy):
                     with calm:
                         self.whole(x.index, y, self.others, RUN)
                     with busy:
-                        step.value = builder.sub(self._blend_busy(x.index, width, y, prefetches), x.index)
+                        step.value = builder.sub(self._blend_busy(x.index, width, y, *ahead), x.index)
                 builder.branch(done)
                 builder.position_at_end(done)
                 x.step = step.value
 
-    def _blend_busy(self, start: Value, end: Value, y: Value, prefetches: Value) -> Value:
+    def _blend_busy(self, start: Value, end: Value, y: Value, *ahead: Value) -> Value:
         """Returns how far it got. Each time that sorting is in vain, more of the next pixels go untested."""
         builder, untested, patience, reached = self.builder, self._untested, self._patience, Variable(self.builder)
         with builder.if_else(builder.icmp_signed("==", untested.value, I64(0))) as (sort, blend):
             with sort:
-                stop = self.blend_sorted(start, end, y, prefetches)
+                stop = self.blend_sorted(start, end, y, *ahead)
                 in_vain = builder.icmp_signed("<", stop, I64(0))
                 reached.value = builder.select(in_vain, builder.neg(stop), stop)
                 at_once = builder.icmp_signed("<=", builder.sub(reached.value, start), I64(STRETCH))
@@ -56,11 +56,11 @@ class Runs(Sorting):
             with blend:
                 length = least(builder, least(builder, builder.sub(end, start), untested.value), I64(4 * STRETCH))
                 reached.value, untested.value = builder.add(start, length), builder.sub(untested.value, length)
-                self._blend_all(start, reached.value, y, prefetches)
+                self._blend_all(start, reached.value, y, *ahead)
         return reached.value
 
     @apart
-    def _blend_all(self, start: Value, end: Value, y: Value, prefetches: Value) -> None:
+    def _blend_all(self, start: Value, end: Value, y: Value, *ahead: Value) -> None:
         with counting(self.builder, start, end, self.run) as x:
-            self.prefetch(x, y, prefetches)
+            self.prefetch(x, y, *ahead)
             self.whole(x, y, self.others, RUN)

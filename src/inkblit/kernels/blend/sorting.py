@@ -20,7 +20,7 @@ _CALM = 16
 
 class Sorting(Step):
     @apart
-    def blend_sorted(self, start: Value, end: Value, y: Value, prefetches: Value) -> Value:
+    def blend_sorted(self, start: Value, end: Value, y: Value, *ahead: Value) -> Value:
         """Whole runs, for as long as sorting pays. Returns how far it got, negated if too few had a shortcut.
 
         Each stretch is blended after the next has been sorted, so that the ends of its loops are known in time.
@@ -33,7 +33,7 @@ class Sorting(Step):
             x.step, x.goes_on = I64(STRETCH), builder.icmp_signed(">", length, I64(0))
             masks = [mask.value for mask in waiting]
             with builder.if_then(x.goes_on):
-                for mask, fitting in zip(waiting, self._sort(x.index, length, y, prefetches), strict=True):
+                for mask, fitting in zip(waiting, self._sort(x.index, length, y, *ahead), strict=True):
                     mask.value = fitting
                 too_few, too_many = self._verdict(waiting[-1].value, length)
                 in_vain.value = builder.zext(too_many, I64)
@@ -53,12 +53,12 @@ class Sorting(Step):
             builder.icmp_signed("<", saved, builder.mul(length, I64(_COST))),
         )
 
-    def _sort(self, start: Value, length: Value, y: Value, prefetches: Value) -> list[Value]:
+    def _sort(self, start: Value, length: Value, y: Value, *ahead: Value) -> list[Value]:
         """A mask for each sorted case, and one for the others, of the groups at which their vectors start."""
         builder, groups, masks = self.builder, self.count // _GROUP, []
         absent = builder.sub(I64(64), builder.udiv(length, I64(_GROUP)))
         left = builder.and_(builder.lshr(I64(-1), absent), I64(sum(1 << bit for bit in range(0, 64, groups))))
-        for mask in self._masks(start, builder.add(start, length), y, prefetches):
+        for mask in self._masks(start, builder.add(start, length), y, *ahead):
             masks.append(functools.reduce(builder.and_, [builder.lshr(mask, I64(i)) for i in range(groups)], left))
             left = builder.xor(left, masks[-1])
         return [*masks, left]
@@ -73,11 +73,11 @@ class Sorting(Step):
         with set_bits(self.builder, mask) as bit:
             self.whole(self.builder.add(start, self.builder.mul(bit, I64(_GROUP))), y, cases, 1)
 
-    def _masks(self, start: Value, end: Value, y: Value, prefetches: Value) -> list[Value]:
+    def _masks(self, start: Value, end: Value, y: Value, *ahead: Value) -> list[Value]:
         """For each case, the groups that fit it."""
         builder, masks = self.builder, [Variable(self.builder) for _ in self._sorted_cases]
         with counting(builder, start, end, self.run) as x:
-            self.prefetch(x, y, prefetches)
+            self.prefetch(x, y, *ahead)
             words, place = self.load(x, y, self.run), builder.udiv(builder.sub(x, start), I64(_GROUP))
             for case, mask in zip(self._sorted_cases, masks, strict=True):
                 ((name, known),) = case.known_alpha.items()

@@ -19,8 +19,6 @@ Words = dict[str, Value]
 
 RUN = 4
 """Vectors that are tested together."""
-_AHEAD = 2048
-"""In pixels."""
 
 
 def apart(method: Callable[..., Value]) -> Callable[..., Value]:
@@ -135,13 +133,14 @@ class Step:
         builder, (first, pitch) = self.builder, self.streams[name]
         return builder.add(builder.add(first, builder.mul(y, pitch)), builder.mul(x, I64(self.sizes[name])))
 
-    def prefetch(self, x: Value, y: Value, wanted: Value) -> None:
-        """A run that is some way on."""
+    def prefetch(self, x: Value, y: Value, across: Value, down: Value) -> None:
+        """The run that is so far ahead, unless that is no way at all."""
         builder = self.builder
-        with builder.if_then(builder.icmp_signed("!=", wanted, I64(0))):
+        with builder.if_then(builder.icmp_signed("!=", builder.or_(across, down), I64(0))):
             for name, size in self.sizes.items():
-                for offset in range(_AHEAD * size, (_AHEAD + self.run) * size, 64):
-                    ask_for_line(builder, builder.add(self.address(name, x, y), I64(offset)))
+                start = self.address(name, builder.add(x, across), builder.add(y, down))
+                for offset in range(0, self.run * size, 64):
+                    ask_for_line(builder, builder.add(start, I64(offset)))
 
     def load(self, x: Value, y: Value, count: int) -> Words:
         return {

@@ -16,9 +16,11 @@ def piece_of(target: Image, sprite: Sprite, box: Box, prefetches: int) -> Piece:
 
 
 @inlined
-def draw_box(pipeline_at: int, target_at: int, sprite_at: int, box: Box) -> int:
+def draw_box(pipeline_at: int, target_at: int, sprite_at: int, box: Box, prefetches: int) -> int:
     """`box` is in the sprite's, and is not empty."""
     pipeline = read(Pipeline, pipeline_at)
     if pipeline.draw:
         return int(call(pipeline.draw, pipeline_at, target_at, sprite_at, box[0], box[1], box[2], box[3], 0))
-    return int(call(pipeline.kernel, stacked(piece_of(read(Image, target_at), read(Sprite, sprite_at), box, 0)), 1))
+    return int(
+        call(pipeline.kernel, stacked(piece_of(read(Image, target_at), read(Sprite, sprite_at), box, prefetches)), 1)
+    )

@@ -59,7 +59,7 @@ def draw_overlapping(
         y = bottom - done - count if upwards else top + done
         box = left, y, right, y + count
         if apart:
-            draw_box(direct, target_at, sprite_at, box)
+            draw_box(direct, target_at, sprite_at, box, 0)
         elif _fetch_then_draw(fetching, target_at, sprite_at, box):
             return 1
     return 0

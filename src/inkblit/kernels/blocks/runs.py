@@ -12,6 +12,9 @@ from inkblit.kernels.geometry import clipped
 from inkblit.kernels.records import Image, Pipeline, Sprite
 from inkblit.lanes.records import Address, Int64
 
+_BEYOND_CACHE = 250_000
+"""Pixels."""
+
 
 class Runs(NamedTuple):
     """The visible parts of an image, which is cut into strips of rows."""
@@ -22,6 +25,8 @@ class Runs(NamedTuple):
     """Each strip's first run's index, as int32, and then the number of runs."""
     ends: Address
     """Each run's left and right, as int32."""
+    solid_rows: Address
+    """A byte for each row: whether all its alphas are the maximum."""
 
 
 @inlined
@@ -46,5 +51,5 @@ def draw_runs(
             x0, x1 = _on_screen(ends[2 * run], ends[2 * run + 1], sprite.u, sprite.du)
             box = clipped((x0, y0, x1, y1), (left, top, right, bottom))
             if box[0] < box[2]:
-                draw_box(inner, target_at, sprite_at, box)
+                draw_box(inner, target_at, sprite_at, box, int(runs.pixels > _BEYOND_CACHE))
             run += 1

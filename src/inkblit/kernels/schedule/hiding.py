@@ -12,8 +12,9 @@ from numba import types
 
 from inkblit.jit.compiling import Routine
 from inkblit.jit.inlining import inlined
-from inkblit.jit.memory import fill_bytes, read, scratch, view
+from inkblit.jit.memory import fill_bytes, prefetch_bytes, read, scratch, view
 from inkblit.jit.primitives import I8, I32, I64, primitive
+from inkblit.kernels.blocks.runs import Runs
 from inkblit.kernels.geometry import address_of
 from inkblit.kernels.records import SPRITE_BYTES, Image, Pipeline, Side, Sprite
 from inkblit.kernels.schedule.bands import Job
@@ -175,9 +176,12 @@ def hide_in_crowd(job_at: int, band: int, chosen_at: int, rows_at: int) -> None:
 
 
 @inlined
-def _is_solid(sprite: Sprite, alpha: int, y: int) -> bool:
+def _is_solid(sprite: Sprite, alpha: int, y: int, next_y: int) -> bool:
     image, v = read(Image, sprite.source), sprite.v + sprite.dv * y
-    for x in range(sprite.left, sprite.right if alpha else 0, STRIP):
+    if not alpha or (image.runs and view(read(Runs, image.runs).solid_rows, np.uint8)[v]):
+        return True
+    for x in range(sprite.left, sprite.right, STRIP):
+        prefetch_bytes(address_of(image, sprite.u + x, sprite.v + sprite.dv * next_y), 4 * STRIP)
         wanted = (1 << min(sprite.right - x, STRIP)) - 1
         if _strip_row(image, sprite.u + x, v, alpha, alpha) & wanted != wanted:
             return False
@@ -203,7 +207,7 @@ def hide_layers(job_at: int, band: int, chosen_at: int, rows_at: int) -> None:
         chosen[0] ^= np.int64(first >= end) << index
         rows[2 * index], rows[2 * index + 1] = first - top, end - top
         if waiting and pipeline.hides and sprite.right - sprite.left == target.clip_right - target.clip_left:
-            while first < open_end <= end and _is_solid(sprite, pipeline.alpha, open_end - 1):
+            while first < open_end <= end and _is_solid(sprite, pipeline.alpha, open_end - 1, open_end - 2):
                 open_end -= 1
-            while first <= open_top < min(end, open_end) and _is_solid(sprite, pipeline.alpha, open_top):
+            while first <= open_top < min(end, open_end) and _is_solid(sprite, pipeline.alpha, open_top, open_top + 1):
                 open_top += 1
