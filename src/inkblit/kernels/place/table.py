@@ -77,14 +77,26 @@ def cut(source_at: int, area: Box) -> Box:
 
 
 @inlined
-def placed(target: Image, pipeline: int, source: int, inputs_at: int, x: int, y: int, area: Box, shape: int) -> Sprite:
-    """As in pygame, what is left of an area that overhangs its source stays where it would have been."""
+def _at_origin(pipeline: int, source: int, inputs_at: int, area: Box, shape: int) -> Sprite:
+    """Unclipped. As in pygame, what is left of an area that overhangs its source stays where it would have been."""
     (u, v, end_u, end_v), inputs = cut(source, area), read(Inputs, inputs_at)
-    x, y = x + u - area[0], y + v - area[1]
-    left, top, right, bottom = clipped((x, y, x + end_u - u, y + end_v - v), clip_of(target))
+    x, y = u - area[0], v - area[1]
+    right, bottom = x + end_u - u, y + end_v - v
     u, du = (end_u - 1 + x, -1) if inputs.flip_x else (u - x, 1)
     v, dv = (end_v - 1 + y, -1) if inputs.flip_y else (v - y, 1)
-    return Sprite(pipeline, source, inputs_at, shape, left, top, right, bottom, u, v, du, dv)
+    return Sprite(pipeline, source, inputs_at, shape, x, y, right, bottom, u, v, du, dv)
+
+
+@inlined
+def _moved(sprite: Sprite, x: int, y: int, clip: Box) -> Sprite:
+    pipeline, source, inputs, shape, left, top, right, bottom, u, v, du, dv = sprite
+    left, top, right, bottom = clipped((left + x, top + y, right + x, bottom + y), clip)
+    return Sprite(pipeline, source, inputs, shape, left, top, right, bottom, u - du * x, v - dv * y, du, dv)
+
+
+@inlined
+def placed(target: Image, pipeline: int, source: int, inputs_at: int, x: int, y: int, area: Box, shape: int) -> Sprite:
+    return _moved(_at_origin(pipeline, source, inputs_at, area, shape), x, y, clip_of(target))
 
 
 @inlined
@@ -119,11 +131,15 @@ def place_sprites(record: object) -> int:
     """Takes the bytes of a `Call`. Returns their work."""
     call, work = read(Call, bytes_of(record)), 0
     target, positions = read(Image, call.target), view(data_of(call.positions), np.float64)
-    for i in range(call.length):
+    clip, i = clip_of(target), 0
+    alike = 1 if call.which or call.area_stride or call.inputs_stride or call.order else call.length
+    while i < call.length:
         sprite_at, drawable, inputs, area = row_of(call, i)
         pipeline = drawable.mirrored if read(Inputs, inputs).flip_x else drawable.plain
-        x, y = whole(positions[2 * i]), whole(positions[2 * i + 1])
-        sprite = placed(target, pipeline, drawable.source, inputs, x, y, area, drawable.shape)
-        work += work_of(sprite)
-        write(sprite_at, sprite)
+        unmoved = _at_origin(pipeline, drawable.source, inputs, area, drawable.shape)
+        for j in range(alike):
+            sprite = _moved(unmoved, whole(positions[2 * (i + j)]), whole(positions[2 * (i + j) + 1]), clip)
+            work += work_of(sprite)
+            write(sprite_at + j * SPRITE_BYTES, sprite)
+        i += alike
     return work
