@@ -109,7 +109,11 @@ def store_at(builder: ir.IRBuilder, address: Value, value: Value, offset: int = 
     return builder.store(value, pointer_at(builder, address, value.type, offset), align=1)
 
 
-def pointer_at(builder: ir.IRBuilder, address: Value, kind: ir.Type = _BYTE, offset: int = 0) -> Value:
+def pointer_at(builder: ir.IRBuilder, address: Value, kind: ir.Type = _BYTE, offset: int | Value = 0) -> Value:
+    """`address` is an integer, or a pointer that this has made."""
+    if isinstance(address.type, ir.PointerType):
+        offset = ir.IntType(64)(offset) if isinstance(offset, int) else offset
+        return builder.bitcast(builder.gep(address, [offset], source_etype=_BYTE), kind.as_pointer())
     # A user's function may be optimised again after LLVM has made any part of this sum, even 0, into the pointer.
     set.add(builder.function.attributes, "null_pointer_is_valid")
     return builder.inttoptr(builder.add(address, address.type(offset)), kind.as_pointer())
@@ -118,5 +122,4 @@ def pointer_at(builder: ir.IRBuilder, address: Value, kind: ir.Type = _BYTE, off
 def ask_for_line(builder: ir.IRBuilder, address: Value) -> None:
     """Ask for a line to be cached. Any address will do: it never faults."""
     for_reading, every_level, data = map(ir.IntType(32), (0, 3, 1))
-    line = builder.inttoptr(address, ir.IntType(8).as_pointer())
-    call_llvm(builder, "llvm.prefetch.p0", ir.VoidType(), line, for_reading, every_level, data)
+    call_llvm(builder, "llvm.prefetch.p0", ir.VoidType(), pointer_at(builder, address), for_reading, every_level, data)

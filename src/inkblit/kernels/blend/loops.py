@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from inkblit.formula.program import Case
 from inkblit.jit.memory import load_record
-from inkblit.jit.primitives import I64, counting, on_stack
+from inkblit.jit.primitives import I64, Variable, counting, looping, on_stack
 from inkblit.kernels.blend.step import Step, apart
 from inkblit.kernels.records import Span
 from inkblit.lanes.vectors import Value
@@ -61,16 +61,19 @@ class Loops(Step):
 
     @contextmanager
     def _each_row(self, spans: Value, step: Value, top: Value, bottom: Value) -> Iterator[list[Value]]:
-        """Opens a loop in which the row is `_HERE`. Gives its number, and its span."""
-        builder, streams = self.builder, self.streams | {"span": (spans, step)}
-        cursors = {name: on_stack(builder, I64) for name in streams}
+        """Opens a loop in which the row is `_HERE`. Gives its number, and its span. With no `step`, all have one."""
+        builder, streams = self.builder, self.streams
+        cursors = {name: Variable(builder) for name in streams}
         for name, (first, pitch) in streams.items():
-            builder.store(builder.add(first, builder.mul(top, pitch)), cursors[name])
-        with counting(builder, top, bottom, 1) as y:
-            self.streams = {name: (builder.load(cursors[name]), pitch) for name, (_, pitch) in streams.items()}
-            yield [y, *load_record(builder, Span, self.streams["span"][0])]
-            for name, (first, pitch) in self.streams.items():
-                builder.store(builder.add(first, pitch), cursors[name])
+            cursors[name].value = builder.add(first, builder.mul(top, pitch))
+        alike = builder.select(builder.icmp_signed("==", step, I64(0)), builder.sub(bottom, top), I64(1))
+        with counting(builder, top, bottom, alike) as group:
+            span = load_record(builder, Span, builder.add(spans, builder.mul(group, step)))
+            with looping(builder, group, builder.add(group, alike)) as y:
+                self.streams = {name: (cursors[name].value, pitch) for name, (_, pitch) in streams.items()}
+                yield [y.index, *span]
+                for name, (first, pitch) in self.streams.items():
+                    cursors[name].value = builder.add(first, pitch)
 
     @apart
     def parts(self, start: Value, end: Value, top: Value, bottom: Value) -> None:

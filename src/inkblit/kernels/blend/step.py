@@ -13,7 +13,7 @@ from inkblit.jit.primitives import I1, I32, I64, call_apart, on_stack, repeat
 from inkblit.kernels.blend.streams import number_offsets, streams
 from inkblit.kernels.blend.words import load_words, store_words
 from inkblit.lanes.emit import Emitter
-from inkblit.lanes.vectors import Value, ask_for_line, shuffle, size_of
+from inkblit.lanes.vectors import Value, ask_for_line, pointer_at, shuffle, size_of
 
 Words = dict[str, Value]
 
@@ -130,8 +130,10 @@ class Step:
         return emitter.value(case.result, self.kinds["dst"].width)
 
     def address(self, name: str, x: Value, y: Value) -> Value:
+        """As a pointer, so that LLVM can serve every stream with one index."""
         builder, (first, pitch) = self.builder, self.streams[name]
-        return builder.add(builder.add(first, builder.mul(y, pitch)), builder.mul(x, I64(self.sizes[name])))
+        row = pointer_at(builder, builder.add(first, builder.mul(y, pitch)))
+        return pointer_at(builder, row, offset=builder.mul(x, I64(self.sizes[name])))
 
     def prefetch(self, x: Value, y: Value, across: Value, down: Value) -> None:
         """The run that is so far ahead, unless that is no way at all."""
@@ -140,7 +142,7 @@ class Step:
             for name, size in self.sizes.items():
                 start = self.address(name, builder.add(x, across), builder.add(y, down))
                 for offset in range(0, self.run * size, 64):
-                    ask_for_line(builder, builder.add(start, I64(offset)))
+                    ask_for_line(builder, pointer_at(builder, start, offset=offset))
 
     def load(self, x: Value, y: Value, count: int) -> Words:
         return {
