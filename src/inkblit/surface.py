@@ -194,10 +194,9 @@ class Surface(Source):
         is an error that names it, before anything is drawn.
         """
         given = with_flips(options, flip_x, flip_y)
-        if type(src) is list and positions is None and area is None and not given:
-            src = tuple(src)
-            if blit_few(self, src, mode):
-                return
+        src = tuple(src) if type(src) is list else src
+        if area is None and not given and blit_few(self, src, positions, mode):
+            return
         draw_in_parts(self, many_sprites(src, positions, mode, area, given))
 
     def draw(self, batch: Batch) -> None:

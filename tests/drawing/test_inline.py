@@ -51,9 +51,21 @@ def test_a_short_list_follows_modes_screens_and_palettes():
         screen, mode = targets[turn // 3 % 2], ["exact.over", "exact.add"][turn // 2 % 2]
         indexed.palette, expected = reference.noise(rng, 4, "argb8888"), screen.copy()
         for src, position in pairs:
-            expected.blits(src, [position], mode)
+            expected.blits(src, iter([position]), mode)
         screen.blits(pairs, mode=mode)
         assert np.array_equal(screen.pixels, expected.pixels), turn
+
+
+@pytest.mark.parametrize("form", [np.array, np.float32, list, tuple])
+@pytest.mark.parametrize(("side", "count"), [(9, 1), (9, 20), (400, 1), (400, 3)])
+def test_a_few_positions_of_one_image(side, count, form, drawn_inline):
+    rng = np.random.default_rng(0)
+    screen, art = (ib.Surface(reference.noise(rng, (each, each), "argb8888")) for each in (410, side))
+    expected, positions = screen.copy(), rng.integers(-5, 20, (count, 2)).tolist()
+    expected.blits(art, iter(positions))
+    screen.blits(art, form(positions))
+    assert np.array_equal(screen.pixels, expected.pixels)
+    assert drawn_inline == [DONE] or side == 400
 
 
 def test_a_short_list_may_draw_the_screen_on_itself():

@@ -199,7 +199,7 @@ def test_threads_start_only_for_a_job_that_could_gain(tmp_path):
         for side in (200, 2000):
             screen, layer = ib.Surface.new((side, side)), ib.Surface.new((side, side), color=0x80102030)
             for _ in range(8):
-                screen.blits(layer, [(0, 0)], "exact.hue")
+                screen.blits(layer, iter([(0, 0)]), "exact.hue")
             print(bool(POOL.record.draw_in_parallel))
     """
     assert run_python(program, tmp_path, NUMBA_NUM_THREADS=2).split() == ["False", "True"]
@@ -229,6 +229,12 @@ def test_one_hiccup_does_not_end_them():
 @pytest.mark.parametrize("losing", [lambda frame: 600e-6, lambda frame: 8e-3, lambda frame: 4e-3 * (frame % 3 == 0)])
 def test_losing_threads_cost_little(losing):
     assert share_of_one_thread_time(losing) < 1.07
+
+
+def test_what_threads_once_saved_is_not_spent_on_a_steady_loss():
+    """As when two virtual CPUs become the halves of one core."""
+    share = share_of_one_thread_time(lambda frame: 250e-6 if frame < 100 else 520e-6, frames=600)
+    assert share < (100 * 250 + 500 * 512) / 600 / 500 + 0.003
 
 
 def test_threads_that_lose_do_not_look_good_by_slowing_the_next_run():

@@ -5,6 +5,8 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from inkblit.drawing import shortcuts
 from inkblit.drawing.binding import inputs_with_planes
 from inkblit.drawing.buffers import Pixels
@@ -25,6 +27,8 @@ from inkblit.lanes.records import packer
 from inkblit.mode import Mode
 
 _pack_blit = packer(Blit).pack
+_FEW_POSITIONS = 20
+"""From this many of one image, a table is quicker to make than pairs."""
 
 
 def are_plain(options: dict[str, Any]) -> bool:
@@ -58,9 +62,19 @@ def blit(onto: Source, picture: Any, position: Any, mode: Mode | str, area: Any,
     return draw_calls(onto, [one_sprite(picture, position, mode, area, options)]).first_rect
 
 
-def blit_few(onto: Source, rows: tuple[Any, ...], mode: Mode | str) -> bool:
-    """Returns whether it drew them. It draws only small, plain `(image, position)` pairs, all or none."""
-    target, records = onto._last, []
+def _pairs(src: Any, positions: Any) -> tuple[Any, ...]:
+    """The arguments of `blits` as `(image, position)` pairs, where that is quick."""
+    if positions is None:
+        return src if type(src) is tuple else ()
+    if type(positions) is np.ndarray and 0 < positions.size <= 2 * _FEW_POSITIONS and positions.dtype.kind in "iuf":
+        positions = positions.tolist()
+    is_few = type(positions) in (list, tuple) and len(positions) <= _FEW_POSITIONS
+    return tuple([(src, position) for position in positions]) if is_few else ()
+
+
+def blit_few(onto: Source, src: Any, positions: Any, mode: Mode | str) -> bool:
+    """Returns whether it drew them, all or none. It draws only plain rows, which are small unless there is one."""
+    target, rows, records = onto._last, _pairs(src, positions), []
     kept: list[object] = []  # what the records point to, which another thread might let go of
     if not (0 < len(rows) <= FEW and shortcuts.enabled and (target.stays_writable or target.pixels.flags.writeable)):
         return False

@@ -16,6 +16,8 @@ _ALLOWANCE = 3
 """Per cent."""
 _RECHECKS, _RECHECK_EVERY = 3, 128
 """That many runs in a row are on one thread, as the first is slowed by fetching what the others had in their caches."""
+_STEADY = 32
+"""So many losses in a row are no hiccup, and forfeit the credit."""
 _UNIT = 1024
 
 
@@ -27,6 +29,8 @@ class Ledger(NamedTuple):
     is_trying: Int64 = 1
     max_debt: Int64 = 0
     """The first loss is forgiven, as it may be one hiccup. It grows while tries keep failing."""
+    losses: Int64 = 0
+    """In a row."""
 
 
 def wants_threads(ledger: Ledger, work: int, asleep: bool) -> bool:
@@ -35,20 +39,23 @@ def wants_threads(ledger: Ledger, work: int, asleep: bool) -> bool:
 
 
 def after_one_thread(ledger: Ledger, work: int, time: int) -> Ledger:
-    runs, pace, credit, is_trying, max_debt = ledger
+    runs, pace, credit, is_trying, max_debt, losses = ledger
     # One stalled run must not make threads look good.
     pace = min(time * _UNIT // work, pace + pace // 4 + 1) if pace else time * _UNIT // work
     if not is_trying:
         credit += time * _ALLOWANCE // 100
         is_trying = int(credit >= _STAKE)
-    return Ledger(runs + 1, pace, credit, is_trying, max_debt)
+    return Ledger(runs + 1, pace, credit, is_trying, max_debt, losses)
 
 
 def after_threads(ledger: Ledger, work: int, time: int) -> Ledger:
-    runs, pace, credit, _, max_debt = ledger
-    credit = min(credit + pace * work // _UNIT - time, _MAX_CREDIT)
+    runs, pace, credit, _, max_debt, losses = ledger
+    saved = pace * work // _UNIT - time
+    credit, losses = min(credit + saved, _MAX_CREDIT), losses + 1 if saved < 0 else 0
     if credit <= 0:
-        credit, max_debt = max(credit, -max_debt), min(4 * (max_debt + _STAKE), _MAX_DEBT)
+        credit, max_debt, losses = max(credit, -max_debt), min(4 * (max_debt + _STAKE), _MAX_DEBT), 0
+    elif losses == _STEADY:
+        credit, losses = 0, 0
     elif credit > 4 * _STAKE:
         max_debt = 0
-    return Ledger(runs + 1, pace, credit, int(credit > 0), max_debt)
+    return Ledger(runs + 1, pace, credit, int(credit > 0), max_debt, losses)
