@@ -13,7 +13,7 @@ from inkblit.jit.primitives import I1, I32, I64, call_apart, on_stack, repeat
 from inkblit.kernels.blend.streams import number_offsets, streams
 from inkblit.kernels.blend.words import load_words, store_words
 from inkblit.lanes.emit import Emitter
-from inkblit.lanes.vectors import Value, ask_for_line, pointer_at, shuffle, size_of
+from inkblit.lanes.vectors import Value, ask_for_line, opaque, pointer_at, shuffle, size_of
 
 Words = dict[str, Value]
 
@@ -160,7 +160,8 @@ def misfits(builder: ir.IRBuilder, known: int, vectors: list[Value], alpha: int)
         one = alpha & -alpha
         vectors, alpha = [builder.add(vector, kind(one)) for vector in vectors], alpha - one
     pixels = functools.reduce(builder.and_ if known == SOLID else builder.or_, vectors)
-    return builder.and_(builder.not_(pixels) if known == SOLID else pixels, kind(alpha))
+    # Hidden, or LLVM would move the mask among the vectors, and x86 could not test it in one instruction.
+    return builder.and_(builder.not_(opaque(builder, pixels)) if known == SOLID else pixels, kind(alpha))
 
 
 def _is_zero(builder: ir.IRBuilder, vector: Value) -> Value:
