@@ -50,8 +50,8 @@ class Shape(NamedTuple):
 
 
 SHAPE_BYTES = size_of(Shape)
-WORTH_HIDING = 400
-"""The depth of solid pixels from which it pays."""
+WORTH_HIDING = 320
+"""The depth of solid pixels from which it pays. Pixel art is quicker to draw, and counts for three quarters."""
 
 
 @inlined
@@ -93,20 +93,17 @@ def measure_shapes(hiding_at: int, width: int, band_rows: int) -> int:
     if (width // STRIP + 1) * 4 * (band_rows + STEP) > _COVERED_BYTES:
         return 0
     for i in range(hiding.length):
-        shape, solid_pixels = read(Shape, hiding.shapes + i * SHAPE_BYTES), 0
+        shape, solid_pixels, clear_pixels = read(Shape, hiding.shapes + i * SHAPE_BYTES), 0, 0
         image = read(Image, shape.source)
         for y in range(image.height):
             for x in range(0, image.width, STRIP):
-                place, solid = (
-                    (x // STRIP + 1) * shape.strip_bytes + 4 * y,
-                    _strip_row(image, x, y, shape.alpha, shape.alpha),
-                )
-                view(shape.showing + place, np.uint32)[0] = (
-                    ~_strip_row(image, x, y, shape.alpha, 0) if shape.alpha else -1
-                )
-                view(shape.solid + place, np.uint32)[0] = solid
-                solid_pixels += _count_bits(solid)
-        depth += shape.depth * solid_pixels // (image.width * image.height)
+                solid = _strip_row(image, x, y, shape.alpha, shape.alpha)
+                clear = _strip_row(image, x, y, shape.alpha, 0) if shape.alpha else 0
+                place = (x // STRIP + 1) * shape.strip_bytes + 4 * y
+                view(shape.showing + place, np.uint32)[0], view(shape.solid + place, np.uint32)[0] = ~clear, solid
+                solid_pixels, clear_pixels = solid_pixels + _count_bits(solid), clear_pixels + _count_bits(clear)
+        pixels = image.width * image.height
+        depth += shape.depth * solid_pixels * (3 if solid_pixels + clear_pixels == pixels else 4) // (4 * pixels)
     return int(depth >= WORTH_HIDING)
 
 
