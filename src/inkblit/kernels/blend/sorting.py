@@ -14,8 +14,8 @@ _GROUP = 8
 STRETCH = 64 * _GROUP
 _COST = 4
 """Of sorting, in operations on a vector."""
-_CALM = 16
-"""Where fewer than one vector in this many has no shortcut, branches are predictable enough."""
+_CALM = 300
+"""Where edges are more pixels apart than this, branches are predictable enough."""
 
 
 class Sorting(Step):
@@ -35,21 +35,23 @@ class Sorting(Step):
             with builder.if_then(x.goes_on):
                 for mask, fitting in zip(waiting, self._sort(x.index, length, y, *ahead), strict=True):
                     mask.value = fitting
-                too_few, too_many = self._verdict(waiting[-1].value, length)
-                in_vain.value = builder.zext(too_many, I64)
-                stop.value = builder.select(builder.or_(too_few, too_many), builder.add(x.index, length), stop.value)
+                is_calm, saves_little = self._verdict(waiting[-1].value, length)
+                in_vain.value = builder.zext(builder.and_(saves_little, builder.not_(is_calm)), I64)
+                stop.value = builder.select(
+                    builder.or_(is_calm, saves_little), builder.add(x.index, length), stop.value
+                )
             for cases, mask in zip(loops, masks, strict=True):
                 if not (len(cases) == 1 and cases[0].gives("dst")):
                     self._blend_each(mask, builder.sub(x.index, x.step), y, cases)
         return builder.select(builder.trunc(in_vain.value, I1), builder.neg(stop.value), stop.value)
 
     def _verdict(self, others: Value, length: Value) -> tuple[Value, Value]:
-        """Whether too few or too many of a stretch's vectors have no shortcut for sorting to pay."""
+        """From the vectors with no shortcut: whether tests would be predictable, and whether little is saved."""
         builder, cost = self.builder, round(self.others[0].cost)
-        pixels = builder.mul(builder.ctpop(others), I64(self.count))
-        saved = builder.mul(builder.sub(length, pixels), I64(cost))
+        edges = builder.ctpop(builder.and_(others, builder.not_(builder.shl(others, I64(self.count // _GROUP)))))
+        saved = builder.mul(builder.sub(length, builder.mul(builder.ctpop(others), I64(self.count))), I64(cost))
         return (
-            builder.icmp_signed("<", builder.mul(pixels, I64(_CALM)), length),
+            builder.icmp_signed("<", builder.mul(edges, I64(_CALM)), length),
             builder.icmp_signed("<", saved, builder.mul(length, I64(_COST))),
         )
 
