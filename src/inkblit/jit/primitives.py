@@ -1,6 +1,6 @@
 """Functions for compiled code that write their own LLVM instructions."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from typing import Any, cast
@@ -10,7 +10,8 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import NativeValue, intrinsic, models, register_model, unbox
 
-from inkblit.lanes.emit import Value
+from inkblit.lanes.emit import Emitter, Value
+from inkblit.lanes.expr import Int, variable
 
 I1, I8, I32, I64 = (ir.IntType(bits) for bits in (1, 8, 32, 64))
 POINTER = I8.as_pointer()
@@ -87,6 +88,13 @@ class Variable:
     @value.setter
     def value(self, new: Value) -> None:
         self._builder.store(new, self._place)
+
+
+def computed(builder: ir.IRBuilder, formula: Callable[..., Iterable[Int]], *values: Value) -> list[Value]:
+    """The results of a traced `formula`, as int64, for `values` that are counts."""
+    inputs = {f"count{i}": value for i, value in enumerate(values)}
+    emitter = Emitter(builder, inputs, 0, 64)
+    return [emitter.value(result, 64) for result in formula(*(variable(name, 0, 1 << 48) for name in inputs))]
 
 
 def least(builder: ir.IRBuilder, x: Value, y: Value) -> Value:

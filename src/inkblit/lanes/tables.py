@@ -3,7 +3,7 @@
 from llvmlite import ir
 
 from inkblit.lanes.expr import Int, node
-from inkblit.lanes.vectors import Value, as_lanes, call_llvm, load_at, opaque, shuffle
+from inkblit.lanes.vectors import Value, as_lanes, as_scalars, call_llvm, from_memory, load_at, opaque, shuffle
 
 ADDRESS = ("table_low", "table_high")
 """The inputs that hold the two halves of the address."""
@@ -45,11 +45,5 @@ def _by_shuffles(builder: ir.IRBuilder, table: Value, indices: Value) -> Value:
 
 def _one_by_one(builder: ir.IRBuilder, table: Value, indices: Value) -> Value:
     """Quicker than a gather, which would also read past the table's end."""
-    bits, result = indices.type.element.width, ir.VectorType(_I8, indices.type.count)(None)
-    groups = as_lanes(builder, opaque(builder, indices), 64)  # shifts take these apart faster than vector code can
-    for lane in range(indices.type.count):
-        group, shift = divmod(lane * bits, 64)
-        index = builder.lshr(builder.extract_element(groups, _I32(group)), _I64(shift))
-        found = load_at(builder, builder.add(table, builder.and_(index, _I64((1 << bits) - 1))), _I8)
-        result = builder.insert_element(result, found, _I32(lane))
-    return result
+    lanes = as_scalars(builder, opaque(builder, indices), signed=False)
+    return from_memory(builder, [load_at(builder, builder.add(table, index), _I8) for index in lanes], 0)

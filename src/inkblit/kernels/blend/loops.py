@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from inkblit.formula.program import Case
 from inkblit.jit.memory import load_record
-from inkblit.jit.primitives import I64, Variable, counting, looping, on_stack
+from inkblit.jit.primitives import I64, Variable, counting, looping
 from inkblit.kernels.blend.step import Step, apart
 from inkblit.kernels.records import Span
 from inkblit.lanes.vectors import Value
@@ -17,7 +17,7 @@ _MISS = 3
 
 
 class Loops(Step):
-    _credit: Value = None
+    _credit: Variable | None = None
     """In `rows_while_stark`, a place that gains every pixel, and pays for each that misses the first case."""
 
     def rows(self, spans: Value, span_step: Value, top: Value, bottom: Value) -> None:
@@ -33,23 +33,22 @@ class Loops(Step):
         if not self.cases:
             return top
         builder, stopped = self.builder, self.builder.append_basic_block("stopped")
-        stop, self._credit = on_stack(builder, I64), on_stack(builder, I64)
-        builder.store(bottom, stop)
-        builder.store(grace, self._credit)
+        stop, self._credit = Variable(builder), Variable(builder)
+        stop.value, self._credit.value = bottom, grace
         with self._each_row(spans, span_step, top, bottom) as (y, start, end):
-            credit = builder.load(self._credit)
+            credit = self._credit.value
             with builder.if_then(builder.icmp_signed("<", credit, I64(0)), likely=False):
-                builder.store(y, stop)
+                stop.value = y
                 builder.branch(stopped)
-            builder.store(builder.add(credit, builder.sub(end, start)), self._credit)
+            self._credit.value = builder.add(credit, builder.sub(end, start))
             self._row(start, end)
         builder.branch(stopped)
         builder.position_at_end(stopped)
-        return builder.load(stop)
+        return stop.value
 
     def on_case(self, case: Case) -> None:
         if self._credit is not None and case is not self.cases[0]:
-            self.builder.store(self.builder.sub(self.builder.load(self._credit), I64(_MISS * self.count)), self._credit)
+            self._credit.value = self.builder.sub(self._credit.value, I64(_MISS * self.count))
 
     def _row(self, start: Value, end: Value) -> None:
         """The last vector may overlap the one before, so it is computed first and stored last."""

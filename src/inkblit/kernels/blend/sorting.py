@@ -5,26 +5,21 @@ import functools
 from llvmlite import ir
 
 from inkblit.formula.program import CLEAR_OR_SOLID, SOLID, Case
-from inkblit.jit.primitives import I1, I8, I64, Variable, counting, least, looping, set_bits
+from inkblit.jit.primitives import I1, I8, I64, Variable, computed, counting, least, looping, set_bits
+from inkblit.kernels.blend.history import GROUP, STRETCH, verdict
 from inkblit.kernels.blend.step import Step, apart, misfits
 from inkblit.lanes.vectors import Value, as_lanes, opaque
 
-_GROUP = 8
-"""A mask has a bit for each so many pixels."""
-STRETCH = 64 * _GROUP
-_COST = 4
-"""Of sorting, in operations on a vector."""
-_CALM = 300
-"""Where edges are more pixels apart than this, branches are predictable enough."""
-
 
 class Sorting(Step):
-    @apart
-    def blend_sorted(self, start: Value, end: Value, y: Value, *ahead: Value) -> Value:
-        """Whole runs, for as long as sorting pays. Returns how far it got, negated if too few had a shortcut.
+    def blend_sorted(self, start: Value, end: Value, y: Value, *ahead: Value) -> tuple[Value, Value]:
+        """Whole runs, for as long as sorting pays. Returns how many pixels, and whether it ended in vain."""
+        both = self._blend_sorted(start, end, y, *ahead)
+        return self.builder.and_(both, I64(~1)), self.builder.and_(both, I64(1))
 
-        Each stretch is blended after the next has been sorted, so that the ends of its loops are known in time.
-        """
+    @apart
+    def _blend_sorted(self, start: Value, end: Value, y: Value, *ahead: Value) -> Value:
+        """Each stretch is blended after the next has been sorted, so that the ends of its loops are known in time."""
         builder, stop, in_vain = self.builder, Variable(self.builder), Variable(self.builder)
         loops = [[case._replace(known_alpha={})] for case in self._sorted_cases] + [self.others]
         waiting, stop.value = [Variable(builder) for _ in loops], end
@@ -35,30 +30,23 @@ class Sorting(Step):
             with builder.if_then(x.goes_on):
                 for mask, fitting in zip(waiting, self._sort(x.index, length, y, *ahead), strict=True):
                     mask.value = fitting
-                is_calm, saves_little = self._verdict(waiting[-1].value, length)
-                in_vain.value = builder.zext(builder.and_(saves_little, builder.not_(is_calm)), I64)
-                stop.value = builder.select(
-                    builder.or_(is_calm, saves_little), builder.add(x.index, length), stop.value
-                )
+                stops, in_vain.value = self._verdict(waiting[-1].value, length)
+                stop.value = builder.select(builder.trunc(stops, I1), builder.add(x.index, length), stop.value)
             for cases, mask in zip(loops, masks, strict=True):
-                if not (len(cases) == 1 and cases[0].gives("dst")):
+                if not all(case.gives("dst") for case in cases):
                     self._blend_each(mask, builder.sub(x.index, x.step), y, cases)
-        return builder.select(builder.trunc(in_vain.value, I1), builder.neg(stop.value), stop.value)
+        return builder.or_(builder.sub(stop.value, start), in_vain.value)
 
-    def _verdict(self, others: Value, length: Value) -> tuple[Value, Value]:
-        """From the vectors with no shortcut: whether tests would be predictable, and whether little is saved."""
+    def _verdict(self, others: Value, length: Value) -> list[Value]:
         builder, cost = self.builder, round(self.others[0].cost)
-        edges = builder.ctpop(builder.and_(others, builder.not_(builder.shl(others, I64(self.count // _GROUP)))))
-        saved = builder.mul(builder.sub(length, builder.mul(builder.ctpop(others), I64(self.count))), I64(cost))
-        return (
-            builder.icmp_signed("<", builder.mul(edges, I64(_CALM)), length),
-            builder.icmp_signed("<", saved, builder.mul(length, I64(_COST))),
-        )
+        edges = builder.and_(others, builder.not_(builder.shl(others, I64(self.count // GROUP))))
+        misses = builder.mul(builder.ctpop(others), I64(self.count))
+        return computed(builder, functools.partial(verdict, cost=cost), length, misses, builder.ctpop(edges))
 
     def _sort(self, start: Value, length: Value, y: Value, *ahead: Value) -> list[Value]:
         """A mask for each sorted case, and one for the others, of the groups at which their vectors start."""
-        builder, groups, masks = self.builder, self.count // _GROUP, []
-        absent = builder.sub(I64(64), builder.udiv(length, I64(_GROUP)))
+        builder, groups, masks = self.builder, self.count // GROUP, []
+        absent = builder.sub(I64(64), builder.udiv(length, I64(GROUP)))
         left = builder.and_(builder.lshr(I64(-1), absent), I64(sum(1 << bit for bit in range(0, 64, groups))))
         for mask in self._masks(start, builder.add(start, length), y, *ahead):
             masks.append(functools.reduce(builder.and_, [builder.lshr(mask, I64(i)) for i in range(groups)], left))
@@ -73,14 +61,14 @@ class Sorting(Step):
 
     def _blend_each(self, mask: Value, start: Value, y: Value, cases: list[Case]) -> None:
         with set_bits(self.builder, mask) as bit:
-            self.whole(self.builder.add(start, self.builder.mul(bit, I64(_GROUP))), y, cases, 1)
+            self.whole(self.builder.add(start, self.builder.mul(bit, I64(GROUP))), y, cases, 1)
 
     def _masks(self, start: Value, end: Value, y: Value, *ahead: Value) -> list[Value]:
         """For each case, the groups that fit it."""
         builder, masks = self.builder, [Variable(self.builder) for _ in self._sorted_cases]
         with counting(builder, start, end, self.run) as x:
             self.prefetch(x, y, *ahead)
-            words, place = self.load(x, y, self.run), builder.udiv(builder.sub(x, start), I64(_GROUP))
+            words, place = self.load(x, y, self.run), builder.udiv(builder.sub(x, start), I64(GROUP))
             for case, mask in zip(self._sorted_cases, masks, strict=True):
                 ((name, known),) = case.known_alpha.items()
                 bits = _fitting(builder, known, words[name], self.alphas[name])
@@ -91,6 +79,6 @@ class Sorting(Step):
 def _fitting(builder: ir.IRBuilder, known: int, words: Value, alpha: int) -> Value:
     shift = max(alpha.bit_length() - 8, 0)
     alphas = builder.trunc(builder.lshr(words, words.type(shift)), ir.VectorType(I8, words.type.count))
-    wrong = as_lanes(builder, misfits(builder, known, [opaque(builder, alphas)], alpha >> shift), 8 * _GROUP)
+    wrong = as_lanes(builder, misfits(builder, known, [opaque(builder, alphas)], alpha >> shift), 8 * GROUP)
     fits = builder.icmp_unsigned("==", wrong, wrong.type(None))
     return builder.zext(builder.bitcast(fits, ir.IntType(fits.type.count)), I64)
