@@ -86,15 +86,18 @@ def row_loop(program: Program) -> Callable[[Piece, Rows], None]:
     @named(f"rows_{code_name(program)}")
     def blend_piece(piece: Piece, rows: Rows) -> None:
         width, height, numbers = piece.width, piece.height, load_numbers(piece.inputs)
-        if not piece.spans and is_packed(rows, numbers, width):  # one long row has only one end
-            width, height = width * height, 1
-        if copies and width * size >= _LONG_COPY:
-            for y in range(height):
-                copy_bytes(piece.dst + y * piece.dst_pitch, piece.src + y * piece.src_pitch, width * size)
-            return
-        has_runs = is_cheap and not piece.spans and width >= (_WIDE if has_tests else _LONG)
-        in_runs, top = width & -RUN * lanes if has_runs else 0, 0
-        across, down = (0, 0) if not piece.prefetches else (_AHEAD, 0) if width > _AHEAD else (0, _AHEAD // width)
+        in_runs = across = down = top = 0
+        if not (piece.spans or (lanes <= width < _WIDE and height < _WIDE)):  # a sprite is spared all this
+            if is_packed(rows, numbers, width):  # one long row has only one end
+                width, height = width * height, 1
+            if copies and width * size >= _LONG_COPY:
+                for y in range(height):
+                    copy_bytes(piece.dst + y * piece.dst_pitch, piece.src + y * piece.src_pitch, width * size)
+                return
+            if is_cheap and width >= (_WIDE if has_tests else _LONG):
+                in_runs = width & -RUN * lanes
+            if piece.prefetches:
+                across, down = (_AHEAD, 0) if width > _AHEAD else (0, _AHEAD // width)
         spans, span_step = (piece.spans, SPAN_BYTES) if piece.spans else (stacked(Span(in_runs, width)), 0)
         while top < height:
             bottom = min(top + _STRIP, height) if in_runs else height
