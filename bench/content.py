@@ -26,6 +26,17 @@ def sprites(size, seed=0, share=0.5):
     return with_alpha(noise(size, seed), alpha)
 
 
+@functools.cache
+def small_shapes(size):
+    """Soft-edged discs of up to 62 px, as in foliage or smoke. At 1080p no branch predictor can learn them all."""
+    rng, alpha = np.random.default_rng(0), np.zeros((size[1] + 128, size[0] + 128))
+    distance = np.hypot(*np.ogrid[-32:32, -32:32])
+    for y, x in rng.integers(np.subtract(alpha.shape, 64), size=(alpha.size // 2000, 2)):
+        disc = np.clip((rng.uniform(7, 31) - distance) / rng.choice([1.5, 1.5, 6]), 0, 1)
+        alpha[y : y + 64, x : x + 64] = np.maximum(alpha[y : y + 64, x : x + 64], disc)
+    return with_alpha(noise(size), alpha[64:-64, 64:-64])
+
+
 def ball(size, seed=0):
     """One round sprite with a smooth edge."""
     y, x = (

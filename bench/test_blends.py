@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from bench import blend2d_peer, peers, recorded
-from bench.content import CONTENT, FULL_HD, SNES, VGA, noise, screen, surface
+from bench.content import CONTENT, FULL_HD, SNES, VGA, noise, screen, small_shapes, surface
 from bench.limits import read_both_and_write
 from bench.peers import pygame
 from bench.race import LIMIT, Heat
@@ -58,6 +58,13 @@ def test_alpha_against_threads(contest, kind):
             yield Heat(name, blit(dst, src, "exact.over"), {"Blend2D with threads": rival}, drawn=dst)
 
     contest(f"`exact.over` against Blend2D's own threads: {kind}", heats())
+
+
+@pytest.mark.parametrize("format", ["xrgb8888", "rgb565"])
+def test_small_shapes(contest, format):
+    dst, src = screen(FULL_HD, format), surface(small_shapes(FULL_HD))
+    heat = Heat("1920x1080", blit(dst, src, "exact.over"), peers.blending(dst, src))
+    contest(f"`exact.over` on {format}: small shapes", [heat], alone=1)
 
 
 @pytest.mark.parametrize(("kind", "alone"), [("noise", 1.5), ("pixel art", 1.8)])

@@ -7,7 +7,7 @@ import pytest
 
 import inkblit as ib
 from bench import scenes
-from bench.content import CONTENT, FULL_HD, VGA, ball, noise, scattered, screen, sprites, surface
+from bench.content import CONTENT, FULL_HD, VGA, ball, noise, scattered, screen, small_shapes, sprites, surface
 from bench.race import Heat, Peer
 from inkblit.drawing import hiding, shortcuts
 
@@ -36,6 +36,10 @@ def large_blend():
 
 def alpha_cases():
     return partial(screen(FULL_HD, "xrgb8888").blit, surface(CONTENT["pixel art"](FULL_HD)), mode="exact.over")
+
+
+def sorted_vectors():
+    return partial(screen(FULL_HD, "xrgb8888").blit, surface(small_shapes(FULL_HD)), mode="exact.multiply")
 
 
 def copy_in_place():
@@ -95,6 +99,7 @@ JOBS = {
     small_blend: "`blend` of small contiguous arrays",
     large_blend: "`blend` of a frame into a new array",
     alpha_cases: "A kernel's cases for clear and solid pixels",
+    sorted_vectors: "Sorting the vectors of small shapes by case",
     copy_in_place: "Fetching a copy in place",
     transposer: "The transposer",
     sparse_layer: "The runs of a frozen layer",

@@ -13,7 +13,7 @@ from inkblit.drawing.source import Source
 from inkblit.drawing.views import view_size
 from inkblit.drawing.wrapping import palette_array
 from inkblit.formats import Format, find_format
-from inkblit.kernels.fetch.patterns import MAX_COLUMNS, MAX_TILE_MEMORY, PAGE_SIDE, Page, Patterns, Texels, TileSet
+from inkblit.kernels.fetch.patterns import MAX_COLUMNS, MAX_TILE_MEMORY, PAGE_SIDE, Page, PageIndices, Patterns, TileSet
 from inkblit.kernels.fetch.stage import Stage
 from inkblit.kernels.records import MAX_SIDE, Image
 from inkblit.layouts import TILE_SIDE, TileLayout, find_layout
@@ -144,4 +144,4 @@ class Texture(_InMemory):
         self._last.check_gather()
 
     def _described(self) -> tuple[Stage, Image, Page]:
-        return Texels(self._bits), Image(*self._size, address(self._memory), self._memory.strides[0]), self._page
+        return PageIndices(self._bits), Image(*self._size, address(self._memory), self._memory.strides[0]), self._page

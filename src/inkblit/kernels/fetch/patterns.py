@@ -91,7 +91,7 @@ class Page(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Texels(Stage):
+class PageIndices(Stage):
     """A page of indices of `bits` each, lowest first in their words. It repeats every `PAGE_SIDE`."""
 
     bits: int
