@@ -11,8 +11,8 @@ import cv2
 import numpy as np
 
 import inkblit as ib
+from inkblit.kernels.schedule.teams import NEVER
 from inkblit.kernels.schedule.threads import POOL
-from inkblit.kernels.schedule.turns import NEVER
 
 BURST_SECONDS = 0.012
 LIMIT = "the limit"

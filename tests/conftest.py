@@ -2,7 +2,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from inkblit.drawing import shortcuts
-from inkblit.kernels.schedule.turns import WHILE_WINNING
+from inkblit.kernels.schedule.teams import WHILE_WINNING
 from tests.scenes import insist_on_threads
 
 # A first example may compile for a second or two.

@@ -3,8 +3,8 @@
 import numpy as np
 
 import inkblit as ib
+from inkblit.kernels.schedule.teams import ALWAYS, NEVER
 from inkblit.kernels.schedule.threads import POOL
-from inkblit.kernels.schedule.turns import ALWAYS, NEVER
 from tests import reference
 
 

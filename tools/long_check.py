@@ -15,7 +15,7 @@ from rich.progress import track
 
 import inkblit as ib
 from inkblit.drawing import shortcuts
-from inkblit.kernels.schedule.turns import ALWAYS, WHILE_WINNING
+from inkblit.kernels.schedule.teams import ALWAYS, WHILE_WINNING
 from inkblit.options import REQUIRED
 from tests import draws, guarded, posed_draws, scenes
 

@@ -22,10 +22,9 @@ from inkblit.formats import ARGB8888, Format, find_format
 from inkblit.formula.recipe import settle
 from inkblit.kernels.blend.rows import kernel_for
 from inkblit.kernels.fetch.loading import Words
-from inkblit.kernels.records import UNREADY
 from inkblit.kernels.schedule.contiguous import Row, blend_bands, blend_large, blend_small
+from inkblit.kernels.schedule.teams import SMALL_WORK
 from inkblit.kernels.schedule.threads import POOL, schedule_for
-from inkblit.kernels.schedule.turns import SMALL_WORK
 from inkblit.lanes.records import packer
 from inkblit.mode import Mode
 from inkblit.options import whole_number
@@ -96,9 +95,7 @@ def _blend_contiguous(
     if size < SMALL_WORK:
         blend_small.call(row)
     else:
-        arguments = row, blend_bands.address, schedule_for((kernel, out is dst), False, False)
-        if blend_large.call(*arguments)[0] == UNREADY:
-            POOL.retry(blend_large.call, *arguments)
+        POOL.run(blend_large.call, row, blend_bands.address, schedule_for((kernel, out is dst), False, False))
     result: Pixels = out
     return result
 

@@ -438,9 +438,9 @@ def test_after_warm_a_program_compiles_nothing(folder):
     warmed = sorted(cache.rglob("*.nbc"))
     program = """
         import inkblit as ib
-        from inkblit.kernels.schedule import threads, turns
+        from inkblit.kernels.schedule import teams, threads
 
-        threads.POOL.update(policy=turns.ALWAYS)
+        threads.POOL.update(policy=teams.ALWAYS)
         screen, sprite, batch = ib.Surface.new((640, 480), color=0x203040), ib.load("front.png"), ib.Batch()
         for target in (screen, batch):
             target.blit(sprite, (1, 1), "kirikiri.ps_screen", flip_x=True)

@@ -218,6 +218,13 @@ def test_each_shortcut_of_the_compiler(name):
     assert_compiled_right(SHORTCUTS[name], "argb8888")
 
 
+@pytest.mark.parametrize("shift", [9, 31, 63, 64])
+def test_a_long_shift_leaves_the_sign(shift):
+    mode = ib.channel_mode(lambda d, s, a: d * 3 - 100 >> shift & s)
+    result = ib.blend(np.uint32([0x002122]), np.uint32([0x123456]), mode, format="xrgb8888", src_format="xrgb8888")
+    assert result.tolist() == [0x123400]
+
+
 def test_a_signed_option_is_read_at_run_time():
     mode = mode_of(lambda d, s, gain: Paint((d.c * gain // 7) & 255), Number("gain", -40_000, 40_000))
     d = np.arange(256)

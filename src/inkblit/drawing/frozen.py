@@ -36,14 +36,15 @@ class Frozen(Raster):
         cost, alpha = _cost(rows, firsts, ends), source.format.alpha if source.palette is None else 0
         solid_rows = np.bitwise_and.reduce(pixels, axis=1) & alpha == alpha
         runs = Packed(Runs(cost, rows, address(firsts), address(ends), address(solid_rows)))
-        kind = kind_of(self.format, self.kind.stage, defaults, invisible if cost < visible.size * 0.8 else None)
+        kind = kind_of(self.format, self.kind.stage, defaults, invisible) if cost < visible.size * 0.8 else self.kind
         self._keeps = runs, firsts, ends, solid_rows
         self._publish(kind, self.image._replace(runs=runs.at), *self._details)
 
 
 def _sealed(pixels: Pixels) -> Pixels:
     """An aligned copy, whose array cannot be made writable again."""
-    copy = new_pixels(*pixels.shape[::-1], pixels.dtype, cleared=False)
+    height, width = pixels.shape
+    copy = new_pixels(width, height, pixels.dtype, cleared=False)
     copy[...] = pixels
     return np.frombuffer(copy.ravel().data.toreadonly(), pixels.dtype).reshape(pixels.shape)
 

@@ -21,7 +21,7 @@ from inkblit.kernels.schedule.hiding import (
     measure_shapes,
 )
 from inkblit.kernels.schedule.reach import GROUP
-from inkblit.kernels.schedule.turns import SMALL_WORK
+from inkblit.kernels.schedule.teams import SMALL_WORK
 from inkblit.lanes.records import Packed, packer
 
 _pack_shape = packer(Shape).pack

@@ -18,7 +18,7 @@ from inkblit.drawing.sprites import Sprites
 from inkblit.kernels.entries import draw_table
 from inkblit.kernels.place.table import Call, Drawable, place_sprites
 from inkblit.kernels.place.turning import turn_sprites
-from inkblit.kernels.records import DONE, NO_MEMORY, SPRITE_BYTES, TURN_BYTES, UNREADY, Sprite
+from inkblit.kernels.records import DONE, NO_MEMORY, SPRITE_BYTES, TURN_BYTES, Sprite
 from inkblit.kernels.schedule.reach import CHUNK
 from inkblit.kernels.schedule.threads import POOL, schedule_for
 from inkblit.lanes.records import Packed, packer, unpack
@@ -154,10 +154,7 @@ class Plan:
         spent, self._placing = self._placing, 0
         schedule = schedule_for((self._pace, spent > 0), self._volatile, self._overlaps)
         arguments = self._target_at, checked, self._table_at, self._count, self._work, hiding, schedule, spent
-        (status,) = draw_table.call(*arguments)
-        if status == UNREADY:
-            (status,) = POOL.retry(draw_table.call, *arguments)
-        return is_drawn(status)
+        return is_drawn(POOL.run(draw_table.call, *arguments)[0])
 
     @property
     def first_rect(self) -> Rect:

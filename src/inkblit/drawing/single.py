@@ -28,7 +28,7 @@ from inkblit.mode import Mode
 
 _pack_blit = packer(Blit).pack
 _FEW_POSITIONS = 20
-"""From this many of one image, a table is quicker to make than pairs."""
+"""Above this many of one image, a table is quicker to make than pairs."""
 
 
 def are_plain(options: dict[str, Any]) -> bool:
@@ -56,7 +56,7 @@ def blit(onto: Source, picture: Any, position: Any, mode: Mode | str, area: Any,
         if drawn[0] >= 0:
             return drawn
         if drawn[0] == UNREADY:
-            drawn = POOL.retry(draw, record, position, area)
+            drawn = POOL.run(draw, record, position, area)
         if is_drawn(drawn[0]):
             return drawn
     return draw_calls(onto, [one_sprite(picture, position, mode, area, options)]).first_rect
@@ -73,7 +73,10 @@ def _pairs(src: Any, positions: Any) -> tuple[Any, ...]:
 
 
 def blit_few(onto: Source, src: Any, positions: Any, mode: Mode | str) -> bool:
-    """Returns whether it drew them, all or none. It draws only plain rows, which are small unless there is one."""
+    """Returns whether it drew them, all or none. It draws only plain rows, which are small unless there is one.
+
+    The general route takes the rest, and prepares the pool if that is what was missing.
+    """
     target, rows, records = onto._last, _pairs(src, positions), []
     kept: list[object] = []  # what the records point to, which another thread might let go of
     if not (0 < len(rows) <= FEW and shortcuts.enabled and (target.stays_writable or target.pixels.flags.writeable)):
@@ -111,7 +114,7 @@ def _prepared(
     overlaps = source.reads(target)
     pipeline = settings.pipelines[settings.flips | overlaps] or settings.pipeline(settings.flips | overlaps)
     inputs, bound = inputs_with_planes(planes, settings, onto._target(), source) if planes else (settings.inputs, None)
-    schedule = schedule_for(~settings.pace if pose else settings.pace, target.volatile or source.volatile, overlaps)
+    schedule = schedule_for((settings.pace, not pose), target.volatile or source.volatile, overlaps)
     record = _pack_blit(target.as_target.at, source.at, pipeline, inputs.at, schedule)
     if not pose:
         return draw_one.call, record, (settings, inputs, bound)

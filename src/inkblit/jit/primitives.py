@@ -97,7 +97,7 @@ def computed(builder: ir.IRBuilder, formula: Callable[..., Iterable[Int]], *valu
     return [emitter.value(result, 64) for result in formula(*(variable(name, 0, 1 << 48) for name in inputs))]
 
 
-def least(builder: ir.IRBuilder, x: Value, y: Value) -> Value:
+def lesser(builder: ir.IRBuilder, x: Value, y: Value) -> Value:
     return builder.select(builder.icmp_signed("<", x, y), x, y)
 
 

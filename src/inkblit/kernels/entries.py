@@ -31,7 +31,7 @@ from inkblit.kernels.records import (
     Image,
     Sprite,
 )
-from inkblit.kernels.schedule.turns import SMALL_WORK, Pool, Schedule
+from inkblit.kernels.schedule.teams import SMALL_WORK, Pool, Schedule
 from inkblit.lanes.records import Address
 
 Rect = tuple[int, int, int, int]
@@ -135,10 +135,10 @@ def draw_few(target: int, pairs: object, records: object) -> int:
         sprite = _placed(read(Blit, bytes_of(list_item(records, i))), x, y, (0, 0, FAR, FAR))
         write(sprites + i * SPRITE_BYTES, sprite)
         work += work_of(sprite)
-    if end == SPRITE_BYTES:
-        return min(
-            _draw_now(target, read(Sprite, sprites), read(Blit, bytes_of(list_item(records, 0))).schedule)[0], DONE
-        )
+    if end == SPRITE_BYTES:  # alone, it may be large
+        schedule = read(Blit, bytes_of(list_item(records, 0))).schedule
+        left_or_status = _draw_now(target, read(Sprite, sprites), schedule)[0]
+        return min(left_or_status, DONE)
     if work >= SMALL_WORK or not _passes(read(Image, target).target_checks):
         return DECLINED
     for sprite_at in range(sprites, sprites + end, SPRITE_BYTES):

@@ -142,6 +142,7 @@ def _divide_by_constant(x: "Expr", k: int) -> Int:
     lo, hi = x.lo // k, x.hi // k
     if k == 1:
         return x
+    k = min(k, 1 << max(x.hi, -x.lo).bit_length())  # any larger divisor leaves only the sign
     if _is(x, "div") and isinstance(x.args[1], int):
         return node("div", (x.args[0], x.args[1] * k), lo, hi)
     # (q * k + r) // k is q + r // k. A negative r would need wider lanes than the sum did.

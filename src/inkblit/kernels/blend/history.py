@@ -12,9 +12,9 @@ from typing import NamedTuple
 from inkblit.lanes.expr import Int
 from inkblit.ops import clamp, maximum, minimum, where
 
-GROUP = 8
-STRETCH = 64 * GROUP
-"""It is sorted by masks that have a bit for each `GROUP`."""
+PIXELS_A_BIT = 8
+STRETCH = 64 * PIXELS_A_BIT
+"""What one mask of 64 bits can sort."""
 _CALM = 256
 """Where edges are further apart than this, branches are predictable enough."""
 _PATIENCE = 8

@@ -15,7 +15,7 @@ from inkblit.jit.inlining import inlined
 from inkblit.jit.memory import copy_bytes, read, stacked
 from inkblit.jit.primitives import I32, I64, Primitive, pack, primitive
 from inkblit.kernels.blend.loops import Loops
-from inkblit.kernels.blend.runs import Runs
+from inkblit.kernels.blend.runs import WideRows
 from inkblit.kernels.blend.step import RUN, Step
 from inkblit.kernels.blend.streams import number_offsets, streams
 from inkblit.kernels.records import PIECE_BYTES, ROWS_BYTES, SPAN_BYTES, Piece, Span
@@ -28,6 +28,8 @@ Numbers = tuple[int, ...]
 _FIRST_ROWS = PIECE_BYTES - 3 * ROWS_BYTES
 _WIDE, _LONG = 128, 512
 """The widths from which runs pay: for being all clear or all solid, and for being unrolled and prefetched."""
+_TALL = 128
+"""From this height, a narrow piece is worth a test of whether its rows follow each other in memory."""
 _STRIP = 16
 """The ends of this many rows are done together, while they are still in cache."""
 _CHEAP = 60
@@ -76,7 +78,7 @@ def row_loop(program: Program) -> Callable[[Piece, Rows], None]:
     untested = [case for case in program.cases if not case.is_shortcut]
     is_cheap, has_tests = untested[0].cost < _CHEAP, len(untested) < len(program.cases)
     stark = [case for case in program.cases if is_cheap and case.known_alpha == {"src": CLEAR_OR_SOLID}]
-    blend_runs = _stepping(program, program.cases, Runs, Runs.runs) if is_cheap else _NEVER
+    blend_runs = _stepping(program, program.cases, WideRows, WideRows.runs) if is_cheap else _NEVER
     blend_stark = _stepping(program, stark and stark + untested, Loops, Loops.rows_while_stark, types.int64)
     blend_rows = _stepping(program, untested if is_cheap else program.cases, Loops, Loops.rows)
     blend_parts = _stepping(program, untested, Loops, Loops.parts)
@@ -87,7 +89,7 @@ def row_loop(program: Program) -> Callable[[Piece, Rows], None]:
     def blend_piece(piece: Piece, rows: Rows) -> None:
         width, height, numbers = piece.width, piece.height, load_numbers(piece.inputs)
         in_runs = across = down = top = 0
-        if not (piece.spans or (lanes <= width < _WIDE and height < _WIDE)):  # a sprite is spared all this
+        if not (piece.spans or (lanes <= width < _WIDE and height < _TALL)):  # a sprite is spared all this
             if is_packed(rows, numbers, width):  # one long row has only one end
                 width, height = width * height, 1
             if copies and width * size >= _LONG_COPY:

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 
-from inkblit.jit.primitives import I1, I64, Variable, computed, counting, least, looping
+from inkblit.jit.primitives import I1, I64, Variable, computed, counting, lesser, looping
 from inkblit.kernels.blend.history import History
 from inkblit.kernels.blend.sorting import Sorting
 from inkblit.kernels.blend.step import RUN, apart
 from inkblit.lanes.vectors import Value
 
 
-class Runs(Sorting):
+class WideRows(Sorting):
     @apart
     def runs(self, width: Value, top: Value, bottom: Value, *ahead: Value) -> None:
         """Whole runs from the start of each row."""
@@ -57,7 +57,7 @@ class Runs(Sorting):
                     length.value, in_vain = self.blend_sorted(x, end, y, *self._ahead)
                     self._note(History.after_sorting, length.value, in_vain)
                 with blending:
-                    length.value = least(builder, builder.sub(end, x), untested)
+                    length.value = lesser(builder, builder.sub(end, x), untested)
                     self._blend_all(x, builder.add(x, length.value), y, *self._ahead)
                     self._note(History.after_misses, length.value)
 

@@ -12,8 +12,8 @@ from inkblit.kernels.geometry import clipped
 from inkblit.kernels.records import Image, Pipeline, Sprite
 from inkblit.lanes.records import Address, Int64
 
-_BEYOND_CACHE = 250_000
-"""Pixels."""
+_WORTH_PREFETCHING = 250_000
+"""Visible pixels."""
 
 
 class Runs(NamedTuple):
@@ -51,5 +51,5 @@ def draw_runs(
             x0, x1 = _on_screen(ends[2 * run], ends[2 * run + 1], sprite.u, sprite.du)
             box = clipped((x0, y0, x1, y1), (left, top, right, bottom))
             if box[0] < box[2]:
-                draw_box(inner, target_at, sprite_at, box, int(runs.pixels > _BEYOND_CACHE))
+                draw_box(inner, target_at, sprite_at, box, int(runs.pixels > _WORTH_PREFETCHING))
             run += 1

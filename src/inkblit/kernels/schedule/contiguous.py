@@ -10,7 +10,7 @@ from inkblit.kernels.records import DONE, UNREADY, Piece
 from inkblit.kernels.schedule.bands import band_in_turn
 from inkblit.kernels.schedule.jobs import BANDS_A_THREAD, BEYOND_CACHE
 from inkblit.kernels.schedule.reach import MAX_BANDS
-from inkblit.kernels.schedule.turns import Pool, Schedule, begin_turn, end_turn, share
+from inkblit.kernels.schedule.teams import Pool, Schedule, dismiss, form_team, share
 from inkblit.lanes.records import Address, Int64
 
 _BLOCK = 4096
@@ -69,11 +69,11 @@ def blend_small(record: object) -> None:
 def blend_large(record: object, blend_bands: int, schedule_at: int) -> tuple[int]:
     pool_at, row_at, taken = read(Schedule, schedule_at).pool, bytes_of(record), scratch(MAX_BANDS)
     work = read(Row, row_at).length
-    turn = begin_turn(schedule_at, work)
-    if not turn.threads:
+    team = form_team(schedule_at, work)
+    if not team.threads:
         return (UNREADY,)
-    bands = min(BANDS_A_THREAD * turn.threads, MAX_BANDS)
+    bands = min(BANDS_A_THREAD * team.threads, MAX_BANDS)
     fill_bytes(taken, bands, 0)
-    share(read(Pool, pool_at), turn, blend_bands, stacked(_Job(row_at, bands, taken)))
-    end_turn(pool_at, turn, work, 0)
+    share(read(Pool, pool_at), team, blend_bands, stacked(_Job(row_at, bands, taken)))
+    dismiss(pool_at, team, work, 0)
     return (DONE,)

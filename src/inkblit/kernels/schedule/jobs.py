@@ -7,7 +7,7 @@ from inkblit.kernels.records import DONE, NO_MEMORY, SPRITE_BYTES, UNREADY, Imag
 from inkblit.kernels.schedule.bands import Job
 from inkblit.kernels.schedule.hiding import MAX_ROWS, Hiding
 from inkblit.kernels.schedule.reach import CHUNK, GROUP, MAX_BANDS, measure_reach
-from inkblit.kernels.schedule.turns import Pool, Schedule, begin_turn, end_turn, share
+from inkblit.kernels.schedule.teams import Pool, Schedule, dismiss, form_team, share
 
 _REACH_BYTES = 2 * CHUNK
 _BAND_BYTES = 512 << 10
@@ -35,15 +35,15 @@ def _hider(hiding_at: int, width: int, band_rows: int) -> int:
 @Routine
 def run_jobs(schedule_at: int, target_at: int, sprites: int, count: int, work: int, hiding_at: int, spent: int) -> int:
     """There is some `work`. Returns how it ended."""
-    schedule, target, turn = read(Schedule, schedule_at), read(Image, target_at), begin_turn(schedule_at, work)
-    if not turn.threads:
+    schedule, target, team = read(Schedule, schedule_at), read(Image, target_at), form_team(schedule_at, work)
+    if not team.threads:
         return UNREADY
     pool, top, bottom, failed = read(Pool, schedule.pool), target.clip_top, target.clip_bottom, 0
     if count == 1:
         top, bottom = read(Sprite, sprites).top, read(Sprite, sprites).bottom
     rows = bottom - top
     if not schedule.in_one_band:
-        rows = _band_rows(target.width * target.size, rows, count, turn.threads)
+        rows = _band_rows(target.width * target.size, rows, count, team.threads)
     bands, prefetches = -((top - bottom) // rows), int(work > BEYOND_CACHE and count <= GROUP)
     reach, taken = scratch(_REACH_BYTES), scratch(MAX_BANDS)
     hide = _hider(hiding_at, target.width, rows) if hiding_at else 0
@@ -52,6 +52,6 @@ def run_jobs(schedule_at: int, target_at: int, sprites: int, count: int, work: i
         measure_reach(first, length, top, rows, reach)
         fill_bytes(taken, bands, 0)
         job = stacked(Job(target_at, first, length, reach, top, rows, bands, taken, prefetches, hide))
-        failed |= share(pool, turn, pool.draw_bands, job)
-    end_turn(schedule.pool, turn, work, spent)
+        failed |= share(pool, team, pool.draw_bands, job)
+    dismiss(schedule.pool, team, work, spent)
     return NO_MEMORY if failed else DONE

@@ -17,7 +17,7 @@ from inkblit.kernels.records import UNREADY
 from inkblit.kernels.schedule.bands import draw_bands, draw_in_parallel
 from inkblit.kernels.schedule.jobs import run_jobs
 from inkblit.kernels.schedule.ledger import Ledger
-from inkblit.kernels.schedule.turns import NEVER, SIZES, WHILE_WINNING, Pool, Schedule
+from inkblit.kernels.schedule.teams import NEVER, SIZES, WHILE_WINNING, Pool, Schedule
 from inkblit.lanes.records import lasting
 
 THREADS: int = numba.config.NUMBA_NUM_THREADS
@@ -42,12 +42,12 @@ class _Pool:
     def __init__(self) -> None:
         is_usable = THREADS > 1 and not (_numba_has_threads() and _was_forked())
         self._starting = threading.RLock()
-        self._memory = array("q", [*Pool(WHILE_WINNING if is_usable else NEVER, THREADS, id(perf_counter_ns)), 0, 0])
+        self._memory = array("q", Pool(WHILE_WINNING if is_usable else NEVER, THREADS, id(perf_counter_ns)))
         self.at = self._memory.buffer_info()[0]
 
     @property
     def record(self) -> Pool:
-        return Pool(*self._memory[:-2])
+        return Pool(*self._memory)
 
     def update(self, **fields: int) -> None:
         """In order, as other threads may be reading them."""
@@ -55,16 +55,18 @@ class _Pool:
             self._memory[Pool._fields.index(name)] = value
 
     def after_fork(self) -> None:
-        self._starting, self._memory[-1] = threading.RLock(), 0
+        self._starting = threading.RLock()
+        self.update(lock=0)
         if _numba_has_threads():
             self.update(policy=NEVER)
 
-    def retry(self, draw: Callable[..., Any], *given: object) -> Any:
-        """For a `draw` whose result began with `UNREADY`. It gets no more than it needs."""
-        self._load()
+    def run(self, draw: Callable[..., Any], *given: object) -> Any:
+        """Call `draw`. While its result begins with `UNREADY`, prepare a little more, and call it again."""
         if (result := draw(*given))[0] == UNREADY:
-            self.start()
-            result = draw(*given)
+            self._load()
+            if (result := draw(*given))[0] == UNREADY:
+                self.start()
+                result = draw(*given)
         return result
 
     def _load(self) -> None:
