@@ -37,7 +37,7 @@ _CHEAP = 60
 _LONG_COPY = 1 << 14
 """From this many bytes in a row, the C library's copy is faster than the loop."""
 _AHEAD = 2048
-"""How many pixels are asked for before they are read."""
+"""How many pixels are asked for before they are read. In narrower rows, it is a few rows."""
 _NEVER = primitive()(lambda *_: None)
 
 
@@ -99,7 +99,7 @@ def row_loop(program: Program) -> Callable[[Piece, Rows], None]:
             if is_cheap and width >= (_WIDE if has_tests else _LONG):
                 in_runs = width & -RUN * lanes
             if piece.prefetches:
-                across, down = (_AHEAD, 0) if width > _AHEAD else (0, _AHEAD // width)
+                across, down = (_AHEAD, 0) if width > _AHEAD else (0, 1 if 2 * width > _AHEAD else 3)
         spans, span_step = (piece.spans, SPAN_BYTES) if piece.spans else (stacked(Span(in_runs, width)), 0)
         while top < height:
             bottom = min(top + _STRIP, height) if in_runs else height
