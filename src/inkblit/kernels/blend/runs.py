@@ -45,13 +45,13 @@ class WideRows(Sorting):
     def _blend_misses(self, x: Value, end: Value, y: Value, length: Variable) -> None:
         """A run that fits no shortcut, and perhaps more. It sets `length`."""
         builder, untested = self.builder, self._history.untested.value
-        (sorts,) = computed(builder, lambda *history: [History(*history).wants_sorting()], *self._values)
+        (sorts,) = computed(builder, lambda *history: [History(*history).wants_sorting(self.calm)], *self._values)
         is_one_run = builder.icmp_signed("==", builder.or_(sorts, untested), I64(0))
         with builder.if_else(is_one_run, likely=True) as (one_run, more):
             with one_run:
                 length.value = I64(self.run)
                 self.whole(x, y, self.others, RUN)
-                self._note(History.after_misses, length.value)
+                self._note(History.after_misses, length.value, I64(self.calm))
             with more, builder.if_else(builder.trunc(sorts, I1)) as (sorting, blending):
                 with sorting:
                     length.value, in_vain = self.blend_sorted(x, end, y, *self._ahead)
@@ -59,7 +59,7 @@ class WideRows(Sorting):
                 with blending:
                     length.value = lesser(builder, builder.sub(end, x), untested)
                     self._blend_all(x, builder.add(x, length.value), y, *self._ahead)
-                    self._note(History.after_misses, length.value)
+                    self._note(History.after_misses, length.value, I64(self.calm))
 
     @apart
     def _blend_all(self, start: Value, end: Value, y: Value, *ahead: Value) -> None:

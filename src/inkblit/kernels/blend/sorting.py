@@ -6,12 +6,20 @@ from llvmlite import ir
 
 from inkblit.formula.program import CLEAR_OR_SOLID, SOLID, Case
 from inkblit.jit.primitives import I1, I8, I64, Variable, computed, counting, lesser, looping, set_bits
-from inkblit.kernels.blend.history import PIXELS_A_BIT, STRETCH, verdict
+from inkblit.kernels.blend.history import PIXELS_A_BIT, STRETCH, calm_distance, verdict
 from inkblit.kernels.blend.step import Step, apart, misfits
 from inkblit.lanes.vectors import Value, as_lanes, opaque
 
 
 class Sorting(Step):
+    @property
+    def cost(self) -> int:
+        return round(self.others[0].cost)
+
+    @property
+    def calm(self) -> int:
+        return calm_distance(self.run, self.cost)
+
     def blend_sorted(self, start: Value, end: Value, y: Value, *ahead: Value) -> tuple[Value, Value]:
         """Whole runs, for as long as sorting pays. Returns how many pixels, and whether it ended in vain."""
         both = self._blend_sorted(start, end, y, *ahead)  # the length is even, which leaves a bit for the flag
@@ -38,10 +46,10 @@ class Sorting(Step):
         return builder.or_(builder.sub(stop.value, start), in_vain.value)
 
     def _verdict(self, others: Value, length: Value) -> list[Value]:
-        builder, cost = self.builder, round(self.others[0].cost)
+        builder, judge = self.builder, functools.partial(verdict, cost=self.cost, calm=self.calm)
         edges = builder.and_(others, builder.not_(builder.shl(others, I64(self.count // PIXELS_A_BIT))))
         misses = builder.mul(builder.ctpop(others), I64(self.count))
-        return computed(builder, functools.partial(verdict, cost=cost), length, misses, builder.ctpop(edges))
+        return computed(builder, judge, length, misses, builder.ctpop(edges))
 
     def _sort(self, start: Value, length: Value, y: Value, *ahead: Value) -> list[Value]:
         """A mask for each sorted case, and one for the others, of the groups at which their vectors start."""
