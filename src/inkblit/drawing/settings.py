@@ -81,7 +81,9 @@ class Settings:
         self.key = None if key is None else source_key(source, key)
         self._options = options | ({} if dst_key is None else {"dst_key": _packed_key(dst_key, target.format)})
         self.recipe, values = self._settle(source)
-        self.pace = hash((self.mode.name, source.stage, *self.gates, *self.planes))
+        self.pace = hash(
+            (self.mode.name, target.format, target.stage, source.format, source.stage, *self.gates, *self.planes)
+        )
         """Draws that have this in common go at much the same pace."""
 
         numbers = {name: COMMON[name].check(value)[0] for name, value in common.items() if value is not VARYING}

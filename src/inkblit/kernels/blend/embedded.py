@@ -24,6 +24,9 @@ from inkblit.kernels.records import Piece
 from inkblit.lanes.emit import Emitter, Value
 from inkblit.lanes.vectors import store_at
 
+_LONG_SPAN = 1024
+"""A span this long is taken to be a row of a large frame, whose next rows are worth prefetching."""
+
 
 class Form(NamedTuple):
     """One way to call a function."""
@@ -112,7 +115,8 @@ def _span_loop(recipe: Recipe) -> Callable[..., bool]:
             _copy_items(to, dst_size, dst, dst_step, dst_size, length)
             _copy_items(source, src_size, src, src_step, src_size, length if src else 0)
             _copy_items(cover, 1, mask, mask_step, 1, length if mask else 0)
-        blend_piece(Piece(length, 1, numbers, 0, 0, to, 0, source, 0, cover, 0), (to, 0, source, 0, cover, 0))
+        rows = to, length * dst_size, source, length * src_size, cover, length
+        blend_piece(Piece(length, 1, numbers, int(length >= _LONG_SPAN), 0, to, 0, source, 0, cover, 0), rows)
         if to != dst:
             _copy_items(dst, dst_step, to, dst_size, dst_size, length)
             free(to)

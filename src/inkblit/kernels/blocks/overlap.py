@@ -46,6 +46,9 @@ def draw_overlapping(
     shift, rows = piece.dst - piece.src, piece.height
     upwards = (shift > 0) == (target.pitch > 0)
     if only_moves and read(Pipeline, direct).copies:
+        if piece.width * target.step == target.pitch:
+            copy_bytes(piece.dst, piece.src, rows * target.pitch)
+            return 0
         for done in range(rows):
             offset = (rows - 1 - done if upwards else done) * target.pitch
             copy_bytes(piece.dst + offset, piece.src + offset, piece.width * target.step)
