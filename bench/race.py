@@ -19,6 +19,8 @@ LIMIT = "the limit"
 """The name among a heat's peers for a loop from `bench.limits`. It is timed with them, and is no rival."""
 _OUT_OF_THE_RACE = 2.5
 """A peer that takes this many times the best one's time in a trial is not timed again."""
+_SPINNING = 0.002
+"""After a call, a peer's threads may keep a core busy for this long."""
 _LARGEST_CHECKED, _TOLERANCE = 640 * 480, 4
 
 
@@ -143,6 +145,7 @@ def race(heat, rounds=5, seconds=BURST_SECONDS, keep=""):
         peer.call()
     if heat.drawn is not None and heat.drawn.width * heat.drawn.height <= _LARGEST_CHECKED:
         _check_pictures(heat.drawn, peers)
+    sleep(_SPINNING)
     for _ in range(5):  # it learns whether threads pay
         heat.ours()
     peers = contenders(peers, keep)
@@ -156,7 +159,7 @@ def race(heat, rounds=5, seconds=BURST_SECONDS, keep=""):
         for name, peer in peers.items():
             if peer.threaded:
                 theirs[name].append(burst(peer.threaded, None, seconds))
-                sleep(0.002)  # lets its threads stop spinning
+                sleep(_SPINNING)
     peers_alone = {name: median(times) for name, times in theirs_alone.items()}
     at_best = peers_alone | {name: min(median(times), peers_alone[name]) for name, times in theirs.items()}
     return Result(heat.name, median(ours), median(alone), at_best, peers_alone)
