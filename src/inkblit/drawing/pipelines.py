@@ -77,14 +77,11 @@ def pipeline_for(route: Route) -> int:
         effort = 1 if traits.in_tiles and not traits.indexed else traits.effort
         return lasting(Pipeline(0, effort, painting(painter).address))
     program = kernel_for(shared(route.recipe), route.shortcuts).program
+    stages = _stages(route, program.skips_clear)
     if route.invisible == "key" or (route.invisible == "alpha" and program.skips_clear):
-        everywhere = route._replace(invisible="")
-        inner, runs = (
-            _stages(everywhere, program.skips_clear),
-            Pipeline(0, 0, draw_runs.address, pipeline_for(everywhere)),
-        )
-        return lasting(runs._replace(hideable=inner.hideable, hides=inner.hides, alpha=inner.alpha))
-    return lasting(_stages(route, program.skips_clear))
+        runs = Pipeline(0, 0, draw_runs.address, lasting(stages))
+        return lasting(runs._replace(hideable=stages.hideable, hides=stages.hides, alpha=stages.alpha))
+    return lasting(stages)
 
 
 def painter_for(route: Route) -> Painter | None:

@@ -8,7 +8,7 @@ from inkblit.lanes.vectors import Value, as_lanes, as_scalars, call_llvm, from_m
 ADDRESS = ("table_low", "table_high")
 """The inputs that hold the two halves of the address."""
 
-_I8, _I32, _I64 = (ir.IntType(bits) for bits in (8, 32, 64))
+_I8, _I64 = ir.IntType(8), ir.IntType(64)
 
 
 def entry(index: Int) -> Int:

@@ -13,27 +13,27 @@ class WideRows(Sorting):
     @apart
     def runs(self, width: Value, top: Value, bottom: Value, *ahead: Value) -> None:
         """Whole runs from the start of each row."""
-        builder, self._ahead = self.builder, ahead
+        builder = self.builder
         self._history, length = History(*(Variable(builder) for _ in History._fields)), Variable(builder)
         with counting(builder, top, bottom, 1) as y:
             if not self.shortcuts:
                 self._blend_all(I64(0), width, y, *ahead)
                 return
             with looping(builder, I64(0), width) as x:
-                miss, length.value = self._blend_shortcuts(x.index, width, y), I64(0)
+                miss, length.value = self._blend_shortcuts(x.index, width, y, *ahead), I64(0)
                 fitted = builder.sub(miss, x.index)
                 self._note(History.after_shortcuts, fitted)
                 with builder.if_then(builder.icmp_signed("<", miss, width)):
-                    self._blend_misses(miss, width, y, length)
+                    self._blend_misses(miss, width, y, length, *ahead)
                 x.step = builder.add(fitted, length.value)
 
-    def _blend_shortcuts(self, start: Value, end: Value, y: Value) -> Value:
+    def _blend_shortcuts(self, start: Value, end: Value, y: Value, *ahead: Value) -> Value:
         """Up to the first run that fits none. Returns where that is."""
         builder, reached = self.builder, Variable(self.builder)
         fitted, stopped = builder.append_basic_block("fitted"), builder.append_basic_block("stopped")
         with looping(builder, start, end) as x:
             x.step, reached.value = I64(self.run), x.index
-            self.prefetch(x.index, y, *self._ahead)
+            self.prefetch(x.index, y, *ahead)
             self.whole(x.index, y, self.shortcuts, RUN, fitted)
             builder.branch(stopped)
             builder.position_at_end(fitted)
@@ -42,7 +42,7 @@ class WideRows(Sorting):
         builder.position_at_end(stopped)
         return reached.value
 
-    def _blend_misses(self, x: Value, end: Value, y: Value, length: Variable) -> None:
+    def _blend_misses(self, x: Value, end: Value, y: Value, length: Variable, *ahead: Value) -> None:
         """A run that fits no shortcut, and perhaps more. It sets `length`."""
         builder, untested = self.builder, self._history.untested.value
         (sorts,) = computed(builder, lambda *history: [History(*history).wants_sorting(self.calm)], *self._values)
@@ -54,11 +54,11 @@ class WideRows(Sorting):
                 self._note(History.after_misses, length.value, I64(self.calm))
             with more, builder.if_else(builder.trunc(sorts, I1)) as (sorting, blending):
                 with sorting:
-                    length.value, in_vain = self.blend_sorted(x, end, y, *self._ahead)
+                    length.value, in_vain = self.blend_sorted(x, end, y, *ahead)
                     self._note(History.after_sorting, length.value, in_vain)
                 with blending:
                     length.value = lesser(builder, builder.sub(end, x), untested)
-                    self._blend_all(x, builder.add(x, length.value), y, *self._ahead)
+                    self._blend_all(x, builder.add(x, length.value), y, *ahead)
                     self._note(History.after_misses, length.value, I64(self.calm))
 
     @apart

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from llvmlite import ir
 
 from inkblit.jit.compiling import vector_bytes
-from inkblit.jit.primitives import I64, looping
+from inkblit.jit.primitives import I64, lesser, looping
 from inkblit.kernels.fetch.stage import LANES, Sample
 from inkblit.kernels.records import MAX_SIDE
 from inkblit.lanes.emit import Value
@@ -95,8 +95,7 @@ class Walk:
             left, right = (line.scalars.value(column, 64) for column in self.columns)
             y.step = rows = self._rows_in_strip(reader, line) if self.sample.strip else I64(1)
             with looping(builder, left, right) as x:
-                last = builder.sub(right, I64(LANES))
-                moved_back = builder.select(builder.icmp_signed("<", x.index, last), x.index, last)
+                moved_back = lesser(builder, x.index, builder.sub(right, I64(LANES)))
                 place = line.branch(x=x.index if self.overruns else moved_back)
                 x.step = builder.sub(I64(LANES), place.scalars.value(self.sample.back, 64))
                 self._at_place(place, rows)
